@@ -1,0 +1,1 @@
+select count(distinct visitor_id) from views;

@@ -1,0 +1,1 @@
+select count(*) from views where url like '%lookup%';
