@@ -44,7 +44,12 @@ func (Local) Stat(path string) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	return Info{Path: path, Size: info.Size(), Modified: info.ModTime(), IsDir: info.IsDir(), Inode: info.Sys().(*syscall.Stat_t).Ino}, nil
+	return InfoOf(path, info), nil
+}
+
+// InfoOf describes a file on the local disk.
+func InfoOf(path string, info fs.FileInfo) Info {
+	return Info{Path: path, Size: info.Size(), Modified: info.ModTime(), IsDir: info.IsDir(), Inode: info.Sys().(*syscall.Stat_t).Ino}
 }
 
 // List implements [FileSystem].

@@ -20,11 +20,7 @@ func (w *Warehouse) Rehearsal(ctx context.Context) (*Warehouse, error) {
 	config.Store, config.Locks, config.Throwaway = records, noLocks{}, true
 	config.Disposable = ""
 	config.Files = unwritten{w.Files(), w.Root()}
-	// Opening a metastore would make one.
-	made, err := w.own() != storage.Join(w.Root(), OwnFolder), error(nil)
-	if !made {
-		made, err = storage.Exists(w.Files(), w.own())
-	}
+	made, err := w.hasMetastore()
 	if made {
 		err = errors.Join(copyRecords(ctx, w.config.Store, records), copyTrash(ctx, w.config.Store, records))
 	}

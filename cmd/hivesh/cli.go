@@ -84,6 +84,7 @@ func (c *cli) run() error {
 	if c.silent {
 		c.hiveconf = append(c.hiveconf, settings.Silent.Name+"=true")
 	}
+	c.useProjectOf(c.files)
 	interactive := c.statements == nil && c.files == nil && isTerminal(os.Stdin)
 	var signals []os.Signal
 	if !interactive {
@@ -137,11 +138,18 @@ func (c *cli) runInput(ctx context.Context, sh *shell.Shell, interactive bool) e
 		fmt.Fprintf(os.Stderr, "hivesh %s, warehouse %s. Type help for help.\n", releaseName(),
 			settings.WarehouseDir.Get(sh.Session.Settings()))
 	}
-	history := ""
-	if home, err := os.UserHomeDir(); err == nil {
-		history = filepath.Join(home, ".hivesh", "history")
+	return sh.Interact(ctx, os.Stdin, historyFile(sh.Session))
+}
+
+// historyFile is where typed statements are kept, or "" for nowhere.
+func historyFile(s *session.Session) string {
+	if box := s.Engine().Sandbox(); box != nil {
+		return filepath.Join(box.OwnDir(), "history")
 	}
-	return sh.Interact(ctx, os.Stdin, history)
+	if home, err := os.UserHomeDir(); err == nil {
+		return filepath.Join(home, ".hivesh", "history")
+	}
+	return ""
 }
 
 // runFiles runs scripts in turn, as if they were one. The path - is standard input.

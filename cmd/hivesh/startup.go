@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/hivesh/hivesh/cmd/hivesh/project/projectfile"
 	"github.com/hivesh/hivesh/cmd/hivesh/server/service"
 	"github.com/hivesh/hivesh/cmd/hivesh/shell"
 	"github.com/hivesh/hivesh/cmd/hivesh/shell/output"
@@ -22,6 +23,8 @@ import (
 type startup struct {
 	configDir, warehouse, database string
 	hiveconf, hivevars, defines    []string
+	sandbox                        session.Sandbox
+	near                           string // a script or folder, at or above which the project file is looked for
 }
 
 func (s *startup) declare(root *cobra.Command) {
@@ -29,6 +32,7 @@ func (s *startup) declare(root *cobra.Command) {
 	flags.StringVar(&s.configDir, "config", "", "read hive-site.xml and Hadoop's site files from `DIR` (default $HIVE_CONF_DIR)")
 	flags.StringVar(&s.warehouse, "warehouse", "",
 		"keep tables in `DIR`, or in a throw-away folder with :temp: (default ~/.hivesh/warehouse)")
+	s.declareSandbox(root)
 	flags.StringVar(&s.database, "database", "", "start in the database `NAME`")
 	flags.StringArrayVar(&s.hiveconf, "hiveconf", nil, "set a setting, as `NAME=VALUE`")
 	flags.StringArrayVar(&s.hivevars, "hivevar", nil, "set the variable ${NAME}, as `NAME=VALUE`")
@@ -83,7 +87,11 @@ func (s *startup) sessionOptions() (session.Options, error) {
 		options.Variables[name] = value
 		return nil
 	})
-	return options, err
+	if err != nil || s.near == "" {
+		return options, err
+	}
+	project, err := projectfile.Find(s.near)
+	return project.Apply(options), err
 }
 
 func eachPair(flag string, pairs []string, use func(name, value string) error) error {
@@ -110,11 +118,16 @@ func (s *startup) withSession(config session.Config, use func(*session.Session) 
 
 // withEngine opens the warehouse for as long as use runs.
 func (s *startup) withEngine(config session.Config, use func(*session.Engine, session.Options) error) (err error) {
-	options, err := s.sessionOptions()
-	if err != nil {
-		return err
+	config.Warehouse, config.OwnsProcess, config.Sandbox = s.warehouse, true, s.sandbox
+	if s.sandbox.Dir != "" && s.warehouse != "" {
+		return usageError{errors.New("--warehouse cannot be used with a sandbox, which has a warehouse of its own")}
 	}
-	config.Warehouse, config.OwnsProcess = s.warehouse, true
+	if s.sandbox.Dir == session.TemporaryWarehouse {
+		if config.Sandbox.Dir, err = os.MkdirTemp("", "hivesh-sandbox-"); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, os.RemoveAll(config.Sandbox.Dir)) }()
+	}
 	if config.Settings, err = s.settings(); err != nil {
 		return err
 	}
@@ -123,6 +136,15 @@ func (s *startup) withEngine(config session.Config, use func(*session.Engine, se
 		return err
 	}
 	defer func() { err = errors.Join(err, engine.Close()) }()
+	if box := engine.Sandbox(); box != nil {
+		if err := enterSandbox(box, config.Sandbox.Writable); err != nil {
+			return err
+		}
+	}
+	options, err := s.sessionOptions()
+	if err != nil {
+		return err
+	}
 	return use(engine, options)
 }
 

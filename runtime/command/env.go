@@ -52,6 +52,8 @@ type Session interface {
 	// ResourcePath resolves the path of a jar or another file of the user's code.
 	ResourcePath(typed string) (string, error)
 	AddResource(resource catalog.Resource) error
+	// Stub finds what stands in for a Java class.
+	Stub(class string) (Stub, bool)
 	// RedactPlan masks the secrets that the statement's text has put into its plan.
 	RedactPlan(lines []string) []string
 	// RehearsedExports holds, by path, the tables of the EXPORTs that were only rehearsed.

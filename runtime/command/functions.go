@@ -38,7 +38,8 @@ func (e Env) ResolveFunction(database, name string) functions.Function {
 // the plan is empty unless it finds one of the user's.
 func (e Env) Definition(database, name string) (planName string, d stage.Definition, err error) {
 	if d, ok := e.Temporary[name]; ok {
-		return udf.PlanName(name), d, nil
+		d, err = e.Stubbed(d)
+		return udf.PlanName(name), d, err
 	}
 	if functions.Find(name) != nil {
 		return "", d, nil
@@ -51,5 +52,6 @@ func (e Env) Definition(database, name string) (planName string, d stage.Definit
 	if !exists {
 		return "", d, err
 	}
-	return database + "." + name, stage.Definition{Function: f}, nil
+	d, err = e.Stubbed(stage.Definition{Function: f})
+	return database + "." + name, d, err
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/hivesh/hivesh/catalog/storage"
 	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/plan/stage"
+	"github.com/hivesh/hivesh/runtime/command"
+	"github.com/hivesh/hivesh/runtime/command/ddl"
 	"github.com/hivesh/hivesh/runtime/udf"
 )
 
@@ -16,6 +18,18 @@ import (
 type userCode struct {
 	host      udf.Host
 	temporary map[string]stage.Definition // functions and macros, by name
+	stubs     map[string]Stub             // by class
+}
+
+// Stub stands in for a Java class.
+type Stub = command.Stub
+
+// ParseStub is [ddl.ParseStub].
+func ParseStub(class, text, dir string) (Stub, error) { return ddl.ParseStub(class, text, dir) }
+
+func (st statement) Stub(class string) (Stub, bool) {
+	stub, ok := st.code.stubs[class]
+	return stub, ok
 }
 
 // refuseCode is the one place that says whether a session may run code that nothing confines.

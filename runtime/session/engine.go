@@ -10,6 +10,7 @@ import (
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/catalog/storage"
 	"github.com/hivesh/hivesh/catalog/storage/remote"
+	"github.com/hivesh/hivesh/catalog/storage/sandbox"
 	"github.com/hivesh/hivesh/catalog/warehouse"
 	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/runtime/cluster/spark"
@@ -35,6 +36,7 @@ type Config struct {
 	OwnsProcess bool
 	// Clusters reaches Spark. If it is nil, the engine has applications of its own, which end when it closes.
 	Clusters spark.Connector
+	Sandbox  Sandbox
 }
 
 // Engine is what the sessions of one process share: a warehouse and a memory budget. It is safe for concurrent use.
@@ -44,6 +46,7 @@ type Engine struct {
 	config    warehouse.Config
 	warehouse *warehouse.Warehouse
 	remote    remote.Pool
+	sandbox   *sandbox.Files // nil if there is none
 	memory    budgets
 	clusters  spark.Connector
 	drivers   spark.Drivers
@@ -52,7 +55,7 @@ type Engine struct {
 	rehearsal bool
 }
 
-// Open returns an engine. Unless its warehouse is a throw-away one, it touches no file.
+// Open returns an engine. Unless it has a sandbox or a throw-away warehouse, it touches no file.
 func Open(config Config) (_ *Engine, err error) {
 	e := &Engine{
 		throwaway: config.Throwaway, rehearsal: config.Rehearsal,
@@ -65,16 +68,13 @@ func Open(config Config) (_ *Engine, err error) {
 	if e.settings, err = expandSettings(config.Settings, e.workDir); err != nil {
 		return nil, err
 	}
-	root, err := e.warehouseRoot(config.Warehouse)
-	if err != nil {
+	if config.Sandbox.Dir != "" {
+		if err := e.openSandbox(config.Sandbox); err != nil {
+			return nil, err
+		}
+	}
+	if err := e.configureWarehouse(config); err != nil {
 		return nil, err
-	}
-	e.config = warehouse.Config{
-		Transactional: func(t *catalog.Table) bool { return kinds.Capabilities(t).Transactional },
-		Root:          root, Throwaway: e.throwaway, WorkDir: e.workDir, Files: e.remote.Files(context.Background(), e.settings),
-	}
-	if e.throwaway {
-		e.config.Disposable = cmp.Or(config.Disposable, root)
 	}
 	if e.warehouse, err = e.openWarehouse(e.metastoreOf(e.settings)); err != nil {
 		return nil, err
@@ -86,18 +86,41 @@ func Open(config Config) (_ *Engine, err error) {
 			return nil, err
 		}
 	}
-
-	// A script may use the setting as a path, so it must lead to the root under fs.defaultFS too.
-	if named, _ := e.warehouse.Resolver(e.settings).Resolve(root); named == root {
-		e.settings[settings.WarehouseDir.Name] = root
-	} else if config.Warehouse != "" || e.throwaway || !settings.WarehouseDir.IsSet(e.settings) {
-		e.settings[settings.WarehouseDir.Name] = "file://" + root
-	}
 	return e, nil
 }
 
+func (e *Engine) configureWarehouse(config Config) error {
+	root, err := e.warehouseRoot(config.Warehouse)
+	if err != nil {
+		return err
+	}
+	e.config = warehouse.Config{
+		Transactional: func(t *catalog.Table) bool { return kinds.Capabilities(t).Transactional },
+		Root:          root, Throwaway: e.throwaway, WorkDir: e.workDir, Files: e.remote.Files(context.Background(), e.settings),
+	}
+	if e.throwaway {
+		e.config.Disposable = cmp.Or(config.Disposable, root)
+	}
+	// A script may use the setting as a path, so it must lead to the root under fs.defaultFS too.
+	named, _ := e.paths().Resolve(root)
+	switch isOurs := config.Warehouse != "" || e.throwaway || !settings.WarehouseDir.IsSet(e.settings); {
+	case named == root && (isOurs || e.sandbox == nil):
+		e.settings[settings.WarehouseDir.Name] = root
+	case isOurs:
+		e.settings[settings.WarehouseDir.Name] = "file://" + root
+	}
+	if e.sandbox != nil {
+		return e.furnishSandbox(config.Sandbox)
+	}
+	return nil
+}
+
+func (e *Engine) paths() storage.Resolver {
+	return storage.Resolver{DefaultFS: settings.DefaultFS.Get(e.settings), WorkDir: e.workDir}
+}
+
 func (e *Engine) warehouseRoot(local string) (string, error) {
-	paths := storage.Resolver{DefaultFS: settings.DefaultFS.Get(e.settings), WorkDir: e.workDir}
+	paths := e.paths()
 	dir, resolve := settings.WarehouseDir.Get(e.settings), paths.Resolve
 	if local != "" {
 		dir, resolve = local, paths.Local
@@ -124,6 +147,9 @@ func (e *Engine) warehouseRoot(local string) (string, error) {
 func (e *Engine) Close() error {
 	e.drivers.Close()
 	err := errors.Join(e.warehouse.Close(), e.remote.Close())
+	if e.sandbox != nil {
+		err = errors.Join(err, e.sandbox.Close())
+	}
 	if e.temporary {
 		err = errors.Join(err, os.RemoveAll(e.warehouse.Root()))
 	}

@@ -25,15 +25,18 @@ func (s *servers) close() (err error) {
 	return err
 }
 
-// metastoreOf keeps a throw-away warehouse from any shared metastore, where its tables would outlive their files.
+// metastoreOf keeps a sandbox from any shared metastore. So it does a throw-away warehouse, whose tables would outlive their files.
 func (e *Engine) metastoreOf(values settings.Values) backend.Metastore {
-	if e.throwaway {
+	if e.throwaway || e.sandbox != nil {
 		return backend.Metastore{}
 	}
 	return backend.MetastoreOf(values)
 }
 
 func (e *Engine) openWarehouse(metastore backend.Metastore) (*warehouse.Warehouse, error) {
+	if e.sandbox != nil {
+		return warehouse.Open(e.config), nil
+	}
 	config, err := metastore.Configure(e.config)
 	if err != nil {
 		return nil, err
@@ -49,7 +52,7 @@ func (s *Session) openWarehouse() {
 
 // view reaches remote files with the settings that the session has at the time.
 func (s *Session) view(w *warehouse.Warehouse) *warehouse.Warehouse {
-	if s.engine.rehearsal {
+	if s.engine.rehearsal || s.engine.sandbox != nil {
 		return w
 	}
 	return w.WithFiles(storage.Router{Local: w.Files(), Remote: func(root string) (storage.FileSystem, error) {
@@ -77,6 +80,9 @@ func (s *Session) setMetastore(name, value string, client Client) error {
 
 // followMetastore turns to the metastore that the settings name, as Hive does. It does not connect.
 func (s *Session) followMetastore(client Client) error {
+	if s.engine.sandbox != nil {
+		return nil
+	}
 	wanted := backend.MetastoreOf(s.settings)
 	if s.engine.throwaway && wanted != backend.MetastoreOf(s.engine.settings) {
 		s.hint(client, "The metastore does not change, so that no table outlives this throw-away warehouse.")

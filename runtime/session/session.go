@@ -30,6 +30,10 @@ type Options struct {
 	Variables map[string]string // as given with --hivevar
 	Environ   []string          // what ${env:…} reads, as name=value
 	User      string            // by default, the process's
+	// Defaults are settings that count where the engine has none.
+	Defaults settings.Values
+	// Stubs, by class, count only in a sandbox or a rehearsal, so that their answers reach no real table.
+	Stubs map[string]Stub
 	// Restrictions is set for a remote user.
 	Restrictions *Restrictions
 }
@@ -74,6 +78,14 @@ func (e *Engine) NewSession(options Options) *Session {
 		code: userCode{temporary: map[string]stage.Definition{}},
 	}
 	s.openWarehouse()
+	for name, value := range options.Defaults {
+		if _, isSet := s.settings[name]; !isSet && !e.pins(name) {
+			s.settings[name] = value
+		}
+	}
+	if e.sandbox != nil || e.rehearsal {
+		s.code.stubs = options.Stubs
+	}
 	maps.Copy(s.variables[hivevarPrefix], options.Variables)
 	s.warehouse.Login = options.User
 	if options.Restrictions != nil {
@@ -86,6 +98,9 @@ func (e *Engine) NewSession(options Options) *Session {
 func (s *Session) Close() error {
 	return errors.Join(s.code.host.Close(), s.warehouse.Close(), s.servers.close())
 }
+
+// Engine is the one that the session runs in.
+func (s *Session) Engine() *Engine { return s.engine }
 
 // Database is the current one.
 func (s *Session) Database() string { return s.database }

@@ -56,6 +56,9 @@ func (s *Session) assign(name, value string, client Client) error {
 		s.variables[prefix][name] = value
 		return nil
 	}
+	if s.engine.pins(name) {
+		return nil
+	}
 	if name == settings.WarehouseDir.Name {
 		return s.moveNewTables(value, client)
 	}
@@ -153,7 +156,7 @@ func (s *Session) reset(args string) {
 		_, name = cutNamespace(name)
 		name = settings.MainName(name)
 		delete(s.settings, name)
-		if value, ok := s.engine.settings[name]; ok && (!toDefault || name == settings.WarehouseDir.Name || s.withholds(name)) {
+		if value, ok := s.engine.settings[name]; ok && (!toDefault || name == settings.WarehouseDir.Name || s.withholds(name) || s.engine.pins(name)) {
 			s.settings[name] = value
 		}
 	}

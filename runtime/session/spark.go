@@ -12,7 +12,7 @@ import (
 
 // RunJob runs a plan where hive.execution.engine says.
 func (st statement) RunJob(plan *stage.Plan, options job.Options) (*job.Report, error) {
-	if !strings.EqualFold(settings.ExecutionEngine.Get(options.Env.Settings), "spark") || !plan.NeedsCluster() {
+	if !strings.EqualFold(settings.ExecutionEngine.Get(options.Env.Settings), "spark") || !plan.NeedsCluster() || st.engine.sandbox != nil {
 		return job.Run(st.ctx, plan, options)
 	}
 	if !settings.OnSpark(options.Env.Settings) {

@@ -16,7 +16,7 @@ import (
 // defineFunction makes and checks the record of a function.
 func defineFunction(e command.Env, planName string, s *syntax.CreateFunction) (f catalog.Function, err error) {
 	if s.Signature != nil {
-		f, err = starlarkFunction(e, s)
+		f, err = starlarkFunction(s, func(typed string) ([]byte, error) { return readCode(e, typed) })
 	} else {
 		f, err = javaFunction(e, s)
 	}
@@ -44,7 +44,7 @@ func javaFunction(e command.Env, s *syntax.CreateFunction) (f catalog.Function, 
 	return f, nil
 }
 
-func starlarkFunction(e command.Env, s *syntax.CreateFunction) (f catalog.Function, err error) {
+func starlarkFunction(s *syntax.CreateFunction, read func(path string) ([]byte, error)) (f catalog.Function, err error) {
 	if f, err = declared(s); err != nil {
 		return f, err
 	}
@@ -54,10 +54,11 @@ func starlarkFunction(e command.Env, s *syntax.CreateFunction) (f catalog.Functi
 	case len(s.Using) > 1 || s.Using[0].Kind != "FILE" || s.As != "":
 		return f, diag.Semanticf(0, s.Name.Pos, "A function in Starlark has either AS and its code, or one USING FILE")
 	default:
-		f.File = storage.Base(s.Using[0].Path)
-		if f.Code, err = readCode(e, s.Using[0].Path); err != nil {
+		code, err := read(s.Using[0].Path)
+		if err != nil {
 			return f, err
 		}
+		f.File, f.Code = storage.Base(s.Using[0].Path), string(code)
 	}
 	if strings.TrimSpace(f.Code) == "" {
 		return f, diag.Semanticf(0, s.Name.Pos, "The code of %s is empty", s.Name)
@@ -65,13 +66,12 @@ func starlarkFunction(e command.Env, s *syntax.CreateFunction) (f catalog.Functi
 	return f, nil
 }
 
-func readCode(e command.Env, typed string) (string, error) {
+func readCode(e command.Env, typed string) ([]byte, error) {
 	path, err := e.Session.ResourcePath(typed)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	code, err := storage.ReadFile(e.Tx.Files(), path)
-	return string(code), err
+	return storage.ReadFile(e.Tx.Files(), path)
 }
 
 // declared is a function in Starlark, without its code.

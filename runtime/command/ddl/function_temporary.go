@@ -43,14 +43,11 @@ func dropTemporary(e command.Env, name syntax.Name, ifExists bool) error {
 
 // CreateMacro makes a temporary macro.
 func CreateMacro(e command.Env, s *syntax.CreateMacro) error {
-	parameters, err := namedColumns(s.Parameters)
+	f, err := macroOf(s)
 	if err != nil {
 		return err
 	}
-	for i := range parameters {
-		parameters[i].Name = strings.ToLower(parameters[i].Name)
-	}
-	body, err := e.Binder().Expr(s.Body.Expr, parameters)
+	body, err := e.Binder().Expr(s.Body.Expr, f.Parameters)
 	if err != nil {
 		return err
 	}
@@ -67,11 +64,19 @@ func CreateMacro(e command.Env, s *syntax.CreateMacro) error {
 				"Expected columns [%s] but found none of that name: a macro must use each parameter", p.Name.Name)
 		}
 	}
-	macro, err := e.Code.Macro(catalog.Function{Parameters: parameters, Code: s.Body.Text}, body)
+	macro, err := e.Code.Macro(f, body)
 	if err == nil {
 		e.Temporary[s.Name.Lower()] = macro
 	}
 	return err
+}
+
+func macroOf(s *syntax.CreateMacro) (catalog.Function, error) {
+	parameters, err := namedColumns(s.Parameters)
+	for i := range parameters {
+		parameters[i].Name = strings.ToLower(parameters[i].Name)
+	}
+	return catalog.Function{Parameters: parameters, Code: s.Body.Text}, err
 }
 
 // DropMacro forgets a temporary macro.
