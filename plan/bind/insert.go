@@ -144,7 +144,14 @@ func (b *binder) intoTable(written *syntax.Target, query *syntax.Query, f frame)
 			}
 		}
 	}
-	return b.write(rows.node, values, target, written.Table.Pos)
+	output, err := b.write(rows.node, values, target, written.Table.Pos)
+	if err != nil {
+		return output, err
+	}
+	for i, slot := range given {
+		output.Given[slot].Name, output.Given[slot].Item = rows.columns[i].Name, i+1
+	}
+	return output, nil
 }
 
 // writtenColumns lists what each row must supply: the table's columns, then its dynamic partition keys as text.
@@ -211,7 +218,7 @@ func (b *binder) write(input logical.Node, values []*eval.Expr, target *logical.
 		if err != nil {
 			return logical.Output{}, conversionError(values[i].Type, column, pos)
 		}
-		output.Columns = append(output.Columns, p.add(column.Name, e))
+		output.Columns, output.Given = append(output.Columns, p.add(column.Name, e)), append(output.Given, logical.Given{Value: values[i]})
 	}
 	checks, err := b.constraintChecks(target.Table, output.Columns)
 	output.Input = filter(p.orInput(), checks)

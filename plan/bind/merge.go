@@ -2,6 +2,7 @@ package bind
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hivesh/hivesh/functions/eval"
 	"github.com/hivesh/hivesh/lang/diag"
@@ -196,5 +197,9 @@ func (c *change) inserted(rows relation, when syntax.MergeClause) (logical.Outpu
 			return logical.Output{}, err
 		}
 	}
-	return c.write(subqueries.apply(rows.node), values, target, c.ref.Pos)
+	output, err := c.write(subqueries.apply(rows.node), values, target, c.ref.Pos)
+	for i := range output.Given {
+		output.Given[i].Name = strings.ToLower(columnName(row[i]))
+	}
+	return output, err
 }

@@ -27,7 +27,7 @@ func keyTypeTraps(join *logical.Join, terms []*eval.Expr) (traps []Trap) {
 		}
 		a, b := uncast(term.Args[0]).Type, uncast(term.Args[1]).Type
 		if term.Args[0].Type.IsFloating() && (a.IsText() && b.IsNumeric() || a.IsNumeric() && b.IsText()) {
-			traps = append(traps, Trap{join.Pos, fmt.Sprintf("The join keys have different types, %s and %s, and are compared as doubles: "+
+			traps = append(traps, Trap{"join-key-types", join.Pos, fmt.Sprintf("The join keys have different types, %s and %s, and are compared as doubles: "+
 				"'01' matches 1, and long numbers lose digits. CAST one to the other's type.", a, b)})
 		}
 	}
@@ -58,7 +58,7 @@ func negatedColumns(root logical.Node) logical.Set {
 func notInTraps(plan *logical.Plan, join *logical.Join, negated logical.Set) []Trap {
 	for _, term := range join.In {
 		if negated.Has(join.Mark.ID) && len(term.Args) == 2 && (nullability{plan}).ofExpr(term.Args[1], join.Right) {
-			return []Trap{{join.Pos, "NOT IN gives no rows at all if its subquery yields a NULL, which this one can. " +
+			return []Trap{{"not-in-null", join.Pos, "NOT IN gives no rows at all if its subquery yields a NULL, which this one can. " +
 				"Add IS NOT NULL to the subquery, or use NOT EXISTS."}}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 
 // Trap is a likely mistake.
 type Trap struct {
+	Name    string // stays the same from release to release, so that a comment can silence it
 	Pos     diag.Pos
 	Message string
 }
@@ -27,12 +28,12 @@ func Syntax(statement syntax.Statement) (traps []Trap) {
 		case *syntax.In:
 			for _, item := range e.List {
 				if e.Not && isNullLiteral(item) {
-					traps = append(traps, Trap{item.Position(), "NOT IN is never true when its list holds a NULL."})
+					traps = append(traps, Trap{"not-in-null", item.Position(), "NOT IN is never true when its list holds a NULL."})
 				}
 			}
 		case *syntax.Binary:
 			if (e.Op == syntax.Equal || e.Op == syntax.NotEqual) && (isNullLiteral(e.Left) || isNullLiteral(e.Right)) {
-				traps = append(traps, Trap{e.Pos, "A comparison with NULL is never true. Write IS NULL or IS NOT NULL."})
+				traps = append(traps, Trap{"null-comparison", e.Pos, "A comparison with NULL is never true. Write IS NULL or IS NOT NULL."})
 			}
 		}
 	})
@@ -78,7 +79,9 @@ func Plan(plan *logical.Plan) (traps []Trap) {
 			case *logical.Join:
 				traps = append(traps, keyTypeTraps(n, slices.Concat(n.On, n.In))...)
 				traps = append(traps, notInTraps(plan, n, negated)...)
-			case *logical.Filter: // a comma join has its keys in WHERE
+			case *logical.Filter:
+				traps = append(traps, undoneJoinTraps(n.Input, n.Terms)...)
+				// A comma join has its keys in WHERE.
 				for join, ok := n.Input.(*logical.Join); ok; join, ok = join.Left.(*logical.Join) {
 					traps = append(traps, keyTypeTraps(join, n.Terms)...)
 				}

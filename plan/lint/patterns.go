@@ -36,7 +36,7 @@ func datePatternTraps(call *syntax.Call) (traps []Trap) {
 		{has("h") && !has("a"), "hh is the hour from 1 to 12. Write HH"},
 	} {
 		if trap.applies {
-			traps = append(traps, Trap{pattern.Pos, fmt.Sprintf("In the pattern '%s', %s.", pattern.Text, trap.meaning)})
+			traps = append(traps, Trap{"date-pattern", pattern.Pos, fmt.Sprintf("In the pattern '%s', %s.", pattern.Text, trap.meaning)})
 		}
 	}
 	return traps

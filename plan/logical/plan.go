@@ -29,6 +29,15 @@ type Output struct {
 	// dynamic partition keys as STRING. Otherwise their names are those of the result's header.
 	Columns []Column
 	Target  *Target // nil for rows that go to the user
+	// Given has what the statement gives each column of a Target. It holds only until the plan is optimized.
+	Given []Given
+}
+
+// Given is a value on its way into a column.
+type Given struct {
+	Value *eval.Expr // before it is converted to the column's type
+	Name  string     // in the statement, if it has one
+	Item  int        // its place in an INSERT's select list or row, from 1, or else 0
 }
 
 // Target is a table or directory that a statement writes.

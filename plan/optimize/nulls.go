@@ -2,10 +2,9 @@ package optimize
 
 import (
 	"github.com/hivesh/hivesh/functions/eval"
-	"github.com/hivesh/hivesh/plan/logical"
 )
 
-// RejectsNulls reports whether a condition cannot be true where a column is NULL.
-func RejectsNulls(condition *eval.Expr, column eval.ColumnID) bool {
-	return rejectsNulls(condition, logical.Set{column})
+// RejectsNulls reports whether a condition cannot be true where some columns, given in ascending order, are all NULL.
+func RejectsNulls(condition *eval.Expr, columns ...eval.ColumnID) bool {
+	return rejectsNulls(condition, columns)
 }

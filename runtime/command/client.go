@@ -51,6 +51,7 @@ const (
 // Notice is a line for standard error.
 type Notice struct {
 	Kind NoticeKind
+	Name string // of a warning that hivesh check gives
 	Text string
 	Pos  diag.Pos    // in the script, if the notice is about a place
 	Use  dialect.Use // of a [Dependence]
@@ -66,6 +67,7 @@ const (
 	Warning                       // one of Hive's own
 	Hint                          // where Hive says nothing, and the result may surprise
 	Dependence                    // in a rehearsal, a place that depends on Hive's release
+	Fault                         // in a rehearsal, an error past which the statement is checked
 )
 
 // StageProgress is how far a stage has come.

@@ -37,6 +37,7 @@ type Env struct {
 	Code      *udf.Scope
 	Temporary map[string]stage.Definition
 	Prepared  bind.Prepared
+	Unset     []Unset
 	// Rehearsing says that Tx changes only a copy of the catalog, and that no row is to be read or written.
 	Rehearsing bool
 	// OnFile, if it is set, sees each FROM 'path' that is bound.
@@ -97,6 +98,6 @@ func (e Env) Hintf(format string, args ...any) { e.Hint(fmt.Sprintf(format, args
 // WarnOf passes on what a rehearsal has found in a statement.
 func (e Env) WarnOf(traps []lint.Trap) {
 	for _, trap := range traps {
-		e.Client.Notify(Notice{Kind: Hint, Text: trap.Message, Pos: trap.Pos})
+		e.Client.Notify(Notice{Kind: Hint, Name: trap.Name, Text: trap.Message, Pos: trap.Pos})
 	}
 }

@@ -8,11 +8,13 @@ import (
 	"strings"
 
 	"github.com/hivesh/hivesh/catalog"
+	"github.com/hivesh/hivesh/catalog/warehouse"
 	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/lang/syntax"
 	"github.com/hivesh/hivesh/lang/types"
+	"github.com/hivesh/hivesh/plan/lint"
 )
 
 // Term is one condition of a PARTITION clause.
@@ -226,4 +228,30 @@ func (e Env) OnePartition(table *catalog.Table, clause syntax.PartitionSpec) (*c
 // PartitionName is "key=value/key=value".
 func PartitionName(table *catalog.Table, partition *catalog.Partition) string {
 	return catalog.PartitionName(table.PartitionKeys, partition.Values)
+}
+
+// KnownPartitions lets a rehearsal compare a statement's values with those of the partitions that exist.
+func (e Env) KnownPartitions() lint.Partitions {
+	return lint.Partitions{
+		Table: func(name syntax.Name) *catalog.Table {
+			table, _ := e.Find(e.Qualify(name))
+			return table
+		},
+		Values: func(table *catalog.Table) [][]string {
+			values, _ := e.Tx.PartitionValues(table)
+			return values
+		},
+	}
+}
+
+// RehearsePartition records a partition that a write would make, so that later statements are checked against it.
+func (e Env) RehearsePartition(table *catalog.Table, values []string) error {
+	if len(values) == 0 || len(values) < len(table.PartitionKeys) {
+		return nil
+	}
+	found, err := e.Tx.Partitions(table, [][]string{values})
+	if err == nil && found[0] == nil {
+		e.Tx.PutPartitions(table, warehouse.NewPartition(table, values))
+	}
+	return err
 }

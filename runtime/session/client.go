@@ -24,7 +24,7 @@ type (
 const (
 	Table, Padded, Report, Listing  = command.Table, command.Padded, command.Report, command.Listing
 	Log, ProgressLog, Warning, Hint = command.Log, command.ProgressLog, command.Warning, command.Hint
-	Dependence                      = command.Dependence
+	Dependence, Fault               = command.Dependence, command.Fault
 )
 
 // Summary describes a statement that succeeded.

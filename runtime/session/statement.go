@@ -39,14 +39,19 @@ func (s *Session) runSQL(ctx context.Context, text string, client *relay) error 
 	if err != nil {
 		return err
 	}
-	s.noteUnsetVariables(text, client)
+	unset := s.unsetVariables(text)
+	defer s.noteUnsetVariables(unset, client)
 	var written []warehouse.Loaded
 	defer func() { s.compactAfter(ctx, written, client) }()
 	attempt := func(tx *warehouse.Tx) error {
 		tx.Identify(s.Redact(text), func(wait string) { client.Notify(Notice{Kind: Warning, Text: wait}) })
 		return statement{s, text, ctx, client}.run(tx, func(e command.Env) error {
+			e.Unset = unset
+			if err := command.RefuseUnset(e, tree, lint.Places); err != nil {
+				return err
+			}
 			if e.Rehearsing {
-				e.WarnOf(lint.Syntax(tree))
+				e.WarnOf(append(lint.Syntax(tree), e.KnownPartitions().Clauses(tree)...))
 				return commands.For(tree).Rehearse(e)
 			}
 			err := commands.For(tree).Run(e)

@@ -11,6 +11,7 @@ import (
 	"github.com/hivesh/hivesh/catalog/backend"
 	"github.com/hivesh/hivesh/lang/script"
 	"github.com/hivesh/hivesh/lang/settings"
+	"github.com/hivesh/hivesh/runtime/command"
 )
 
 // Hive's namespaces.
@@ -99,23 +100,41 @@ func (s *Session) Substitute(text string) (string, error) {
 	return script.Substitute(text, settings.SubstituteDepth.Get(s.settings), s.fill)
 }
 
-// noteUnsetVariables points out each ${name} that is left in a statement which parsed, and so is inside a string.
-func (s *Session) noteUnsetVariables(text string, client Client) {
-	if !settings.VariableSubstitute.Get(s.settings) || !settings.Hints.Get(s.settings) {
-		return
+// unsetVariables lists each ${name} that is left in a statement. In one that has parsed, those are inside strings.
+func (s *Session) unsetVariables(text string) (unset []command.Unset) {
+	if !settings.VariableSubstitute.Get(s.settings) {
+		return nil
 	}
-	const most = 10
-	unset := script.Variables(text)
-	for _, variable := range unset[:min(len(unset), most)] {
+	const most = 100
+	left := script.Variables(text)
+	for _, variable := range left[:min(len(left), most)] {
 		before := text[:variable.Offset]
-		if line := before[strings.LastIndexByte(before, '\n')+1:]; !strings.Contains(line, "--") {
-			client.Notify(Notice{Kind: Hint, Text: s.unsetVariable(variable.Name), Pos: placeOf(text, variable.Offset)})
+		if line := before[strings.LastIndexByte(before, '\n')+1:]; !isCommented(line) {
+			unset = append(unset, command.Unset{Name: variable.Name, Pos: placeOf(text, variable.Offset), Advice: s.howToSet(variable.Name)})
+		}
+	}
+	return unset
+}
+
+// isCommented reports whether the start of a line ends within a comment. A -- in a string starts none.
+func isCommented(line string) bool {
+	before, _, found := strings.Cut(line, "--")
+	return found && strings.Count(before, "'")%2 == 0 && strings.Count(before, `"`)%2 == 0
+}
+
+// noteUnsetVariables points out the first few of those that were no error.
+func (s *Session) noteUnsetVariables(unset []command.Unset, client Client) {
+	const most = 10
+	for _, variable := range unset[:min(len(unset), most)] {
+		if !variable.Refused && settings.Hints.Get(s.settings) {
+			text := "${" + variable.Name + "} is not set, and stays as it is written." + variable.Advice
+			client.Notify(Notice{Kind: Hint, Name: "unset-variable", Text: text, Pos: variable.Pos})
 		}
 	}
 }
 
-// unsetVariable explains a ${name} that substitution left in place.
-func (s *Session) unsetVariable(name string) string {
+// howToSet is a sentence, after a space, on how to give a variable its value.
+func (s *Session) howToSet(name string) string {
 	prefix, bare := cutNamespace(name)
 	_, isSetting := s.settings[settings.MainName(bare)]
 	_, isVariable := s.variables[hivevarPrefix][bare]
@@ -130,5 +149,5 @@ func (s *Session) unsetVariable(name string) string {
 	case prefix == "" || prefix == hivevarPrefix:
 		advice = " Pass --hivevar " + bare + "=VALUE."
 	}
-	return "${" + name + "} is not set, and stays as it is written." + advice
+	return advice
 }

@@ -30,6 +30,7 @@ func CreateTable(e command.Env, s *syntax.CreateTable) error {
 	name := e.Qualify(s.Name)
 	// IF NOT EXISTS must not wait for the table's readers.
 	if existing, err := command.Found(e.Tx.TableOfKind(name, s.Temporary)); err != nil || (existing != nil && s.IfNotExists) {
+		warnIfStale(e, s, existing)
 		return err
 	}
 	if err := e.Tx.LockTables(name); err != nil {
@@ -85,6 +86,7 @@ func CreateAs(e command.Env, s *syntax.CreateTable, onlyExplain bool) (*bind.Sta
 	}
 	existing, err := command.Found(e.Tx.TableOfKind(e.Qualify(s.Name), s.Temporary))
 	if err != nil || (existing != nil && s.IfNotExists) {
+		warnIfStale(e, s, existing)
 		return nil, err
 	}
 	if existing != nil && !onlyExplain {

@@ -8,6 +8,7 @@ import (
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/syntax"
+	"github.com/hivesh/hivesh/plan/lint"
 	"github.com/hivesh/hivesh/runtime/command"
 	"github.com/hivesh/hivesh/runtime/format/serde"
 )
@@ -29,8 +30,13 @@ func CreateView(e command.Env, s *syntax.CreateView) error {
 	}
 	existing, err := command.Found(e.Tx.TableOfKind(view.Name, false))
 	switch {
-	case err != nil || (existing != nil && s.IfNotExists):
+	case err != nil:
 		return err
+	case existing != nil && s.IfNotExists:
+		if e.Rehearsing {
+			e.WarnOf(lint.StaleView(s, existing, view))
+		}
+		return nil
 	case existing != nil && !s.OrReplace:
 		return command.Refuse("Table already exists: %s", view.Name)
 	case existing != nil:

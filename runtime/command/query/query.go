@@ -4,6 +4,8 @@
 package query
 
 import (
+	"slices"
+
 	"github.com/hivesh/hivesh/lang/syntax"
 	"github.com/hivesh/hivesh/plan/bind"
 	"github.com/hivesh/hivesh/plan/lint"
@@ -34,6 +36,9 @@ func (p planned) Run(e command.Env) error {
 	if bound == nil {
 		return err
 	}
+	if err := command.RefuseUnset(e, bound.Plan, lint.WrittenPlaces); err != nil {
+		return err
+	}
 	return Run(e, bound, Options{})
 }
 
@@ -42,12 +47,18 @@ func (p planned) Rehearse(e command.Env) error {
 	if bound == nil {
 		return err
 	}
-	if err := judge(e, bound.Plan); err != nil {
+	if err := p.judge(e, bound.Plan); err != nil {
 		return err
 	}
 	for _, output := range bound.Plan.Outputs {
-		if output.Target != nil && output.Target.Create {
-			e.Tx.PutTable(output.Target.Table)
+		switch target := output.Target; {
+		case target == nil:
+		case target.Create:
+			e.Tx.PutTable(target.Table)
+		default:
+			if err := e.RehearsePartition(target.Table, target.Static); err != nil {
+				return err
+			}
 		}
 	}
 	_, err = e.Tx.Commit()
@@ -61,15 +72,18 @@ func (p planned) Explain(e command.Env, how *syntax.Explain) ([]string, error) {
 	case bound == nil:
 		return command.Outline(how, p.tree), nil
 	case e.Rehearsing:
-		return nil, judge(e, bound.Plan)
+		return nil, p.judge(e, bound.Plan)
 	default:
 		return explainQuery(e, how, bound)
 	}
 }
 
 // judge takes a plan as far as it can go without files, which is past the checks of strict mode.
-func judge(e command.Env, plan *logical.Plan) error {
-	e.WarnOf(lint.Plan(plan))
+func (p planned) judge(e command.Env, plan *logical.Plan) error {
+	e.WarnOf(slices.Concat(lint.Plan(plan), lint.Writes(p.tree, plan), e.KnownPartitions().Filters(p.tree, plan)))
+	if err := command.RefuseUnset(e, plan, lint.WrittenPlaces); err != nil {
+		return err
+	}
 	_, err := optimize.New(e.Functions).Normalize(plan)
 	return err
 }

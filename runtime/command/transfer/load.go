@@ -26,8 +26,10 @@ func Load(e command.Env, s *syntax.Load) error {
 		return loadRows(e, s, table)
 	}
 	write := warehouse.TableWrite{Table: table, Overwrite: s.Overwrite, KeepFormat: !s.Overwrite}
-	if write.Static, err = loadTarget(e, s, table); err != nil || e.Rehearsing {
+	if write.Static, err = loadTarget(e, s, table); err != nil {
 		return err
+	} else if e.Rehearsing {
+		return e.RehearsePartition(table, write.Static)
 	}
 	sources, err := loadSources(e, s)
 	if err != nil {

@@ -33,8 +33,8 @@ func (f *findings) Notify(notice session.Notice) {
 		}
 	}
 	switch use := notice.Use; {
-	case notice.Kind == session.Hint:
-		add(notice.Text, false)
+	case notice.Kind == session.Hint, notice.Kind == session.Fault:
+		add(notice.Text, notice.Kind == session.Fault)
 	case notice.Kind != session.Dependence:
 	case !f.upgrade, use.Refusal(dialect.Hive3) != "":
 		add(use.Refusal(f.release), f.portable)
