@@ -17,6 +17,7 @@ var (
 	Starlark     = &Extension{"functions in Starlark", "Write a macro, a Java function or a TRANSFORM script.", releases{}}
 	Trash        = &Extension{"RESTORE or SHOW TRASH", "Move the files back from Hadoop's trash with dfs -mv.", releases{}}
 	Indexes      = &Extension{"indexes", "Store the table as ORC or Parquet, sorted by those columns.", releases{}}
+	Summarize    = &Extension{"SUMMARIZE", "Select count, min, max and avg of each column.", releases{}}
 	ExplainGraph = &Extension{"EXPLAIN GRAPH", "Use a plain EXPLAIN.", releases{}}
 )
 

@@ -74,6 +74,7 @@ func parseStatement(p *parser) Statement {
 		{"DESCRIBE|DESC DATABASE|SCHEMA", tagged[DescribeDatabase]},
 		{"DESCRIBE|DESC FUNCTION", tagged[DescribeFunction]},
 		{"DESCRIBE|DESC", tagged[Describe]},
+		{"SUMMARIZE", parseSummarize},
 		{"USE", tagged[Use]},
 		{"LOAD", tagged[Load]},
 		{"EXPLAIN", parseExplain},

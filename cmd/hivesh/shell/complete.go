@@ -185,7 +185,7 @@ func precedesTable(tokens []token) bool {
 	switch {
 	case last.is("from", "join", "table", "update", "partitions", "into"):
 		return true
-	case last.is("describe", "desc", "formatted", "extended", "view", "truncate"):
+	case last.is("describe", "desc", "formatted", "extended", "view", "truncate", "summarize"):
 		return opening && !tokens[0].is("explain")
 	case last.is("exists"):
 		return tokens[0].is("drop")

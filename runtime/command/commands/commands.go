@@ -27,6 +27,8 @@ func For(tree syntax.Statement) command.Command {
 		return query.Of(s, bind.Env.Delete)
 	case *syntax.Merge:
 		return query.Of(s, bind.Env.Merge)
+	case *syntax.Summarize:
+		return query.Of(s, bind.Env.Summarize)
 	case *syntax.Prepare:
 		return command.Act(s, func(e command.Env, s *syntax.Prepare) error { return e.Binder().Prepare(s) })
 	case *syntax.Execute:
