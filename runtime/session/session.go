@@ -108,6 +108,15 @@ func (s *Session) Database() string { return s.database }
 // Settings is what is now set. The caller must not change it.
 func (s *Session) Settings() settings.Values { return s.settings }
 
+// With gives some of a session's settings other values for as long as run takes. What run sets is lost.
+func With(s *Session, values settings.Values, run func() error) error {
+	own := s.settings
+	defer func() { s.settings = own }()
+	s.settings = own.Clone()
+	maps.Copy(s.settings, values)
+	return run()
+}
+
 // WorkDir is where relative paths start.
 func (s *Session) WorkDir() string { return s.engine.workDir }
 
