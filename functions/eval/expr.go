@@ -57,7 +57,24 @@ const (
 	Cast         = "cast"  // to the call's type
 	Index        = "index" // of an array or map
 	Field        = "."     // a struct or array of structs, and a constant name
+	Minus        = "-"
+	Abs          = "abs"
+	DateDiff     = "datediff"
+	Greatest     = "greatest"
+	Least        = "least"
 )
+
+// Opposite names the test that is false where the named one is true, and true where that is false.
+func Opposite(name string) (_ string, ok bool) {
+	for _, pair := range [...][2]string{{Equal, NotEqual}, {Less, GreaterEqual}, {Greater, LessEqual}, {IsNull, IsNotNull}} {
+		if name == pair[0] {
+			return pair[1], true
+		} else if name == pair[1] {
+			return pair[0], true
+		}
+	}
+	return "", false
+}
 
 // Column refers to a column.
 func Column(id ColumnID, t types.Type) *Expr { return &Expr{Kind: ColumnKind, Type: t, Column: id} }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hivesh/hivesh/functions/eval"
 	"github.com/hivesh/hivesh/lang/lists"
@@ -21,7 +22,7 @@ var joinNames = map[logical.JoinKind]string{
 // joinFields describes joins of sides[0] with sides[1], of their result with sides[2], and so on.
 func joinFields(joins []stage.Join, sides []columns) []entry {
 	var conditions []entry
-	var residuals []string
+	var residuals, searches []string
 	left, keys := sides[0], []entry{pair("0", sides[0].list(joins[0].LeftKeys))}
 	for i, join := range joins {
 		right := sides[i+1]
@@ -34,6 +35,7 @@ func joinFields(joins []stage.Join, sides []columns) []entry {
 		for _, term := range join.Residual {
 			residuals = append(residuals, "{"+both.text(term)+"}")
 		}
+		searches = append(searches, lists.Map(join.Searches, func(s stage.Search) string { return searchText(s, both[:len(left)], both[len(left):]) })...)
 		if join.Kind == logical.MarkJoin {
 			both = append(both[:len(left)], stage.Column{Type: eval.Bool(true).Type})
 		}
@@ -42,8 +44,23 @@ func joinFields(joins []stage.Join, sides []columns) []entry {
 	return []entry{
 		list("condition map", conditions...), section("keys", keys...),
 		when(slices.Contains(joins[0].NullSafe, true), field("nullSafes", "["+joined(joins[0].NullSafe, strconv.FormatBool)+"]")),
-		optional("residual filter predicates", joined(residuals, func(s string) string { return s })),
+		optional("residual filter predicates", strings.Join(residuals, ", ")),
+		optional("searches", strings.Join(searches, " or ")),
 	}
+}
+
+// searchText says by which of the right rows' values a search finds them, and which rows take part.
+func searchText(s stage.Search, left, right columns) string {
+	var parts []string
+	add := func(label string, texts []string) {
+		if len(texts) > 0 {
+			parts = append(parts, label+" "+strings.Join(slices.Compact(texts), ", "))
+		}
+	}
+	add("hash of", lists.Map(s.RightKeys, right.text))
+	add("range of", lists.Map(s.Bounds, func(b stage.Bound) string { return right.text(b.Right) }))
+	add("where", slices.Concat(lists.Map(s.LeftTerms, left.text), lists.Map(s.RightTerms, right.text)))
+	return "{" + strings.Join(parts, "; ") + "}"
 }
 
 func (p *printer) reduceJoin(work *stage.ReduceJoin) entry {

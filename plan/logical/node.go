@@ -144,6 +144,9 @@ const (
 	SingleJoin    // a LeftJoin that fails if a row has two matches: a scalar subquery
 )
 
+// YieldsPairs reports whether matching rows come out side by side.
+func (k JoinKind) YieldsPairs() bool { return k <= FullJoin || k == SingleJoin }
+
 // TracksRight reports whether right rows come out by whether any left row matched them.
 func (k JoinKind) TracksRight() bool {
 	return k == RightJoin || k == FullJoin || k == RightSemiJoin || k == RightAntiJoin

@@ -70,7 +70,7 @@ func exprsCost(exprs []*eval.Expr) float64 {
 	cost := float64(decoding * len(logical.Reads(exprs...)))
 	for _, e := range exprs {
 		e.Walk(func(part *eval.Expr) bool {
-			_, compares := opposites[part.Name]
+			_, compares := eval.Opposite(part.Name)
 			switch {
 			case part.Kind != eval.CallKind || len(part.Args) == 0:
 			case vector.LayoutOf(part.Args[0].Type) < vector.BytesLayout:

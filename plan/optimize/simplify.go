@@ -44,7 +44,7 @@ func condition(e *eval.Expr) *eval.Expr {
 	case e.IsCall(eval.And):
 		return eval.AndOf(lists.Map(e.Args, condition)...)
 	case e.IsCall(eval.Or):
-		return factor(eval.OrOf(lists.Map(e.Args, condition)...))
+		return factor(nullSafe(eval.OrOf(lists.Map(e.Args, condition)...)))
 	case e.IsCall(eval.Not):
 		if opposite := negate(e.Args[0]); !opposite.IsCall(eval.Not) || opposite.Args[0] != e.Args[0] {
 			return condition(opposite)
@@ -53,16 +53,9 @@ func condition(e *eval.Expr) *eval.Expr {
 	return e
 }
 
-var opposites = map[string]string{
-	eval.Equal: eval.NotEqual, eval.NotEqual: eval.Equal,
-	eval.Less: eval.GreaterEqual, eval.GreaterEqual: eval.Less,
-	eval.Greater: eval.LessEqual, eval.LessEqual: eval.Greater,
-	eval.IsNull: eval.IsNotNull, eval.IsNotNull: eval.IsNull,
-}
-
 // negate returns NOT e, with the NOT as far in as it goes. It stays outside a comparison of doubles, which may be NaN.
 func negate(e *eval.Expr) *eval.Expr {
-	switch opposite, ok := opposites[e.Name]; {
+	switch opposite, ok := eval.Opposite(e.Name); {
 	case e.IsNullConstant():
 		return e
 	case isConstant(e):
@@ -78,6 +71,28 @@ func negate(e *eval.Expr) *eval.Expr {
 	}
 	return eval.Predicate(eval.Not, e)
 }
+
+// nullSafe gives an equality that also matches NULLs the spelling in which it is a join's key.
+//
+//	a = b OR (a IS NULL AND b IS NULL) => a <=> b
+func nullSafe(e *eval.Expr) *eval.Expr {
+	if !e.IsCall(eval.Or) || len(e.Args) != 2 || !movable(e) {
+		return e
+	}
+	for i, equal := range e.Args {
+		tests := eval.Conjuncts(e.Args[1-i])
+		tested := func(value *eval.Expr) bool {
+			widened := value.IsCall(eval.Cast) && keepsOrder(value.Args[0].Type, value.Type)
+			return contains(tests, eval.Predicate(eval.IsNull, value)) || widened && contains(tests, eval.Predicate(eval.IsNull, value.Args[0]))
+		}
+		if equal.IsCall(eval.Equal) && len(tests) == 2 && lists.All(equal.Args, tested) && !sameColumns(equal.Args[0], equal.Args[1]) {
+			return eval.Predicate(eval.NullSafe, equal.Args...)
+		}
+	}
+	return e
+}
+
+func sameColumns(a, b *eval.Expr) bool { return slices.Equal(logical.Reads(a), logical.Reads(b)) }
 
 // factor takes out of an OR the terms that all its alternatives have. One may be a join's key.
 //

@@ -44,7 +44,7 @@ func tellsEqualsApart(e *eval.Expr, columns logical.Set) bool {
 	if isColumn(e) {
 		return columns.Has(e.Column) && !equalMeansSame(e.Type)
 	}
-	_, compares := opposites[e.Name]
+	_, compares := eval.Opposite(e.Name)
 	compares = compares || e.IsCall(eval.In) || e.IsCall(eval.NullSafe)
 	return slices.ContainsFunc(e.Args, func(arg *eval.Expr) bool { return (!compares || !isColumn(arg)) && tellsEqualsApart(arg, columns) })
 }

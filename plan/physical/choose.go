@@ -38,6 +38,9 @@ func (c *chooser) choose(n logical.Node) *node {
 	case *logical.Join:
 		var j *join
 		j, err = c.joinMethod(n)
+		if settings.OptimizerEnabled.Get(c.Settings) {
+			j.searches = searches(j)
+		}
 		chosen.joins, inputs = []*join{j}, j.Inputs()
 	case *logical.Aggregate:
 		chosen.first, err = c.firstStage(n)

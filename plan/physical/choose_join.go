@@ -7,6 +7,7 @@ import (
 	"github.com/hivesh/hivesh/functions/eval"
 	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/plan/logical"
+	"github.com/hivesh/hivesh/plan/stage"
 )
 
 // join is a logical join with its sides in the order that runs, its terms sorted out and its method chosen.
@@ -15,6 +16,7 @@ type join struct {
 	leftKeys, rightKeys []*eval.Expr
 	nullSafe            []bool
 	residual            []*eval.Expr
+	searches            []stage.Search
 
 	method  method
 	hinted  bool

@@ -15,6 +15,7 @@ func (j *join) step(left, right layout, leftKeys, rightKeys []*eval.Expr, wanted
 	outputs := wanted.Pick(j.Columns())
 	both := left.beside(right)
 	step := stage.Join{Kind: j.Kind, LeftKeys: leftKeys, RightKeys: rightKeys, NullSafe: j.nullSafe, Residual: both.exprs(j.residual)}
+	step.Searches = lists.Map(j.searches, func(s stage.Search) stage.Search { return byPosition(s, left, right) })
 	if j.Kind == logical.MarkJoin {
 		both = left.beside(named([]logical.Column{j.Mark}))
 	}

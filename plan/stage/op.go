@@ -48,6 +48,24 @@ type Join struct {
 	NullSafe            []bool       // for each pair, whether NULL matches NULL
 	Residual            []*eval.Expr // further terms of ON, over both sides
 	Outputs             []int        // over both sides
+	// Searches, if there are any, between them find every pair that passes Residual. They spare a key with many right rows,
+	// or a join with no keys, the test of all its pairs.
+	Searches []Search
+}
+
+// Search finds the pairs that pass all its parts. Each expression reads one side, and numbers that side's columns from 0.
+type Search struct {
+	LeftTerms, RightTerms []*eval.Expr
+	LeftKeys, RightKeys   []*eval.Expr
+	NullSafe              []bool
+	Bounds                []Bound
+}
+
+// Bound says that Right is at least Left, which has the same type. That is not complex.
+type Bound struct {
+	Left, Right *eval.Expr
+	Upper       bool // it is at most Left instead
+	Strict      bool // it is not equal to Left
 }
 
 // Generate yields the Keep columns of each row beside each row of a table function.

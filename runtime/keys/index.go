@@ -1,6 +1,10 @@
 package keys
 
-import "github.com/hivesh/hivesh/lang/vector"
+import (
+	"slices"
+
+	"github.com/hivesh/hivesh/lang/vector"
+)
 
 // Index finds the rows of a join's build side that have a given key. Once built, workers may share it.
 //
@@ -10,11 +14,10 @@ type Index struct {
 	// Next gives the next row with the same key, or Missing. It is empty if no two rows have one key.
 	Next []int32
 
-	nullSafe []bool
-	first    []int32 // by key number, or by distance from least
-	dense    bool
-	least    int64
-	table    *Table
+	first []int32 // by key number, or by distance from least
+	dense bool
+	least int64
+	table *Table
 
 	ids, rows []int32
 	slice     *vector.Batch
@@ -25,10 +28,9 @@ const indexStep = 2048
 
 // Build indexes rows by their keys, reusing x's memory. A NULL matches nothing, unless its key is nullSafe.
 func (x *Index) Build(keys *vector.Batch, nullSafe []bool) {
-	x.nullSafe = nullSafe
 	x.ids = vector.Sized(x.ids, keys.Len)
 	var size int
-	size, x.dense = x.denseSize(keys)
+	size, x.dense = x.denseSize(keys, nullSafe)
 	if x.dense {
 		for i, key := range keys.Columns[0].Ints {
 			x.ids[i] = int32(key - x.least)
@@ -36,7 +38,7 @@ func (x *Index) Build(keys *vector.Batch, nullSafe []bool) {
 	} else {
 		size = x.number(keys)
 	}
-	x.dropNulls(x.ids, keys)
+	DropNulls(x.ids, keys.Columns, nullSafe)
 	x.first, x.Next = filled(x.first, size), x.Next[:0]
 	for row := keys.Len - 1; row >= 0; row-- {
 		id := x.ids[row]
@@ -62,8 +64,8 @@ func filled(rows []int32, n int) []int32 {
 }
 
 // denseSize is the length of an array addressed by the keys, if that takes about the memory of a table or is small.
-func (x *Index) denseSize(keys *vector.Batch) (size int, ok bool) {
-	if len(keys.Columns) != 1 || keys.Columns[0].Layout != vector.IntLayout || x.isNullSafe(0) {
+func (x *Index) denseSize(keys *vector.Batch, nullSafe []bool) (size int, ok bool) {
+	if len(keys.Columns) != 1 || keys.Columns[0].Layout != vector.IntLayout || slices.Contains(nullSafe, true) {
 		return 0, false
 	}
 	least, most := Bounds(keys.Columns[0])
@@ -91,16 +93,39 @@ func (x *Index) number(keys *vector.Batch) int {
 	return x.table.Len()
 }
 
-func (x *Index) isNullSafe(key int) bool { return key < len(x.nullSafe) && x.nullSafe[key] }
-
-func (x *Index) dropNulls(ids []int32, keys *vector.Batch) {
-	for k, column := range keys.Columns {
-		if !x.isNullSafe(k) {
+// DropNulls makes the entry of ids [Missing] for each row that has a NULL in a column which is not nullSafe.
+func DropNulls(ids []int32, columns []*vector.Vector, nullSafe []bool) {
+	for k, column := range columns {
+		if k >= len(nullSafe) || !nullSafe[k] {
 			for i := range column.Nulls.All() {
 				ids[i] = Missing
 			}
 		}
 	}
+}
+
+// HeavyKeys returns a number for the key of each row that is among more than so many with that key, and [Missing] for
+// the others. It returns nil if there is no such key.
+func (x *Index) HeavyKeys(most int) []int32 {
+	if len(x.Next) <= most {
+		return nil
+	}
+	counts := make([]int32, len(x.first))
+	for _, id := range x.ids {
+		if id != Missing {
+			counts[id]++
+		}
+	}
+	if int(slices.Max(counts)) <= most {
+		return nil
+	}
+	heavy := slices.Clone(x.ids)
+	for row, id := range heavy {
+		if id != Missing && int(counts[id]) <= most {
+			heavy[row] = Missing
+		}
+	}
+	return heavy
 }
 
 // Find returns the first row with each key, or [Missing], in the memory of rows.
@@ -120,7 +145,7 @@ func (x *Index) Find(s *Scratch, rows []int32, keys *vector.Batch) []int32 {
 				rows[i] = first[at]
 			}
 		}
-		x.dropNulls(rows, keys)
+		DropNulls(rows, keys.Columns, nil)
 		return rows
 	}
 	x.table.Find(s, rows, keys)

@@ -18,6 +18,7 @@ type join struct {
 	stage.Join
 	left, right joinSide
 	output      []types.Type
+	rowBytes    int // that the indexes take for each right row
 }
 
 // joinSide is one side's columns, widened by its computed keys.
@@ -36,6 +37,10 @@ func newJoinSide(schema []types.Type, keyExprs []*eval.Expr) joinSide {
 
 func newJoin(plan stage.Join, left, right []types.Type) *join {
 	j := &join{Join: plan, left: newJoinSide(left, plan.LeftKeys), right: newJoinSide(right, plan.RightKeys)}
+	j.rowBytes = indexBytes
+	for _, search := range plan.Searches {
+		j.rowBytes += searchBytes(search)
+	}
 	both := slices.Concat(left, right)
 	if plan.Kind == logical.MarkJoin {
 		both = slices.Concat(left, []types.Type{types.Boolean})
@@ -49,7 +54,7 @@ func newJoin(plan stage.Join, left, right []types.Type) *join {
 func (j *join) is(kinds ...logical.JoinKind) bool { return slices.Contains(kinds, j.Kind) }
 
 // yieldsPairs reports whether matching rows come out side by side.
-func (j *join) yieldsPairs() bool { return j.Kind <= logical.FullJoin || j.Kind == logical.SingleJoin }
+func (j *join) yieldsPairs() bool { return j.Kind.YieldsPairs() }
 
 // padsLeft reports whether a left row with no match comes out beside NULLs.
 func (j *join) padsLeft() bool { return j.is(logical.LeftJoin, logical.FullJoin, logical.SingleJoin) }
@@ -69,6 +74,9 @@ type joinTable struct {
 	large   bool // some value is
 	index   keys.Index
 	matched []atomic.Uint32 // a bit for each row, if tracksRight
+
+	heavy   []int32       // for each row, the number of its key if that has enough rows for the searches; nil if none has
+	indexes []searchIndex // for each search
 }
 
 func (j *join) newTable() *joinTable {
@@ -79,7 +87,7 @@ func (j *join) newTable() *joinTable {
 const indexBytes = 32
 
 func (t *joinTable) size() int {
-	size := t.rows.Size() + indexBytes*t.rows.Len
+	size := t.rows.Size() + t.rowBytes*t.rows.Len
 	for _, coder := range t.coders {
 		if coder != nil {
 			size += coder.Size()
@@ -110,9 +118,12 @@ func (t *joinTable) add(batch *vector.Batch) {
 	}
 }
 
-func (t *joinTable) seal() {
+func (t *joinTable) seal(r *pipeline.Runner) {
 	t.count, t.large = t.rows.Len, slices.ContainsFunc(t.rows.Columns[:t.right.width], holdsLarge)
 	t.index.Build(pick(&vector.Batch{}, t.rows, t.right.keys), t.NullSafe)
+	if len(t.Searches) > 0 {
+		t.heavy, t.indexes = t.index.HeavyKeys(min(2*leafRows, r.BatchRows)), make([]searchIndex, len(t.Searches))
+	}
 	if t.tracksRight() {
 		t.matched = make([]atomic.Uint32, t.count/32+1)
 	}

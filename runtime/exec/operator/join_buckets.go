@@ -186,7 +186,7 @@ func (m *bucketMerger) load() error {
 			}
 		}
 	}
-	table.seal()
+	table.seal(m.w.Runner)
 	return nil
 }
 

@@ -82,9 +82,9 @@ func (b buildSink) hold(w *pipeline.Worker, batch *vector.Batch) (bool, error) {
 	return true, pushRows(rows, vector.Sequence(nil, 0, rows.Len), w.BatchRows, b.spilled.newSender(w, 1))
 }
 
-func (b buildSink) Finish(*pipeline.Runner) (pipeline.Source, error) {
+func (b buildSink) Finish(r *pipeline.Runner) (pipeline.Source, error) {
 	if b.spilled == nil {
-		b.table.seal()
+		b.table.seal(r)
 	}
 	return nil, nil
 }

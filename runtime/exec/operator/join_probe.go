@@ -21,6 +21,7 @@ type prober struct {
 	next     pipeline.Consumer
 	residual *eval.Filter
 	tested   []int // the columns that residual reads
+	searcher *searcher
 
 	batch                 *vector.Batch // the left rows in hand
 	found                 []bool        // for each, whether it has a match
@@ -42,7 +43,10 @@ func newProber(w *pipeline.Worker, table *joinTable, next pipeline.Consumer) (p 
 		for _, id := range eval.AndOf(table.Residual...).Columns() {
 			p.tested = append(p.tested, int(id))
 		}
-		p.residual, err = eval.CompileFilter(table.Residual, w.Env)
+		if p.residual, err = eval.CompileFilter(table.Residual, w.Env); err != nil {
+			return nil, err
+		}
+		p.searcher, err = newSearcher(p)
 	}
 	return p, err
 }
@@ -79,6 +83,11 @@ func (p *prober) match(batch *vector.Batch, found []bool, pad bool) error {
 	p.repeatsLarge = p.large
 	if len(p.index.Next) > 0 {
 		p.repeatsLarge = p.large || slices.ContainsFunc(batch.Columns[:p.left.width], holdsLarge)
+		if p.heavy != nil {
+			if err := p.searcher.matchHeavy(); err != nil {
+				return err
+			}
+		}
 		if !p.yieldsPairs() && !p.tracksRight() {
 			return p.findOneEach()
 		}

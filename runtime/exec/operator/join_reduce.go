@@ -151,7 +151,7 @@ func (p *partJoiner) hash(tag int, batch *vector.Batch) []uint64 {
 
 func (p *partJoiner) tooLarge(part shuffle.Part) bool {
 	for i, blocks := range part.Streams[1:] {
-		bytes := shuffle.Rows(blocks) * (indexBytes + 8*len(p.sides[i+1].schema))
+		bytes := shuffle.Rows(blocks) * (p.joins[i].rowBytes + 8*len(p.sides[i+1].schema))
 		for _, block := range blocks {
 			bytes += block.Size()
 		}
@@ -225,6 +225,6 @@ func (p *partJoiner) load(table *joinTable, blocks []shuffle.Block) ([]shuffle.B
 			return nil, err
 		}
 	}
-	table.seal()
+	table.seal(p.w.Runner)
 	return blocks, nil
 }
