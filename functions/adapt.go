@@ -153,8 +153,8 @@ func appendRows(out *vector.Vector, row func(i int) ([]byte, error)) error {
 		} else {
 			out.SetNull(i)
 		}
-		if len(out.Data) > vector.MaxData {
-			return ErrBatchTooLarge
+		if err := CheckRoom(out); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -162,6 +162,20 @@ func appendRows(out *vector.Vector, row func(i int) ([]byte, error)) error {
 
 // ErrBatchTooLarge is the failure of a function whose results for one batch are more than a vector can address.
 var ErrBatchTooLarge = errors.New("the results for one batch of rows are over the limit of 4 GiB")
+
+// ErrNoRoom is how a kernel gives up on results that are too large. It is then called again with fewer rows.
+var ErrNoRoom = errors.New("too many bytes for one batch")
+
+// CheckRoom is for a kernel whose results can be far longer than its arguments, after each row. The adapters call it.
+func CheckRoom(out *vector.Vector) error {
+	switch {
+	case out.OutOfRoom():
+		return ErrNoRoom
+	case len(out.Data) > vector.MaxData:
+		return ErrBatchTooLarge
+	}
+	return nil
+}
 
 // Rows is the adapter for any other shape of function: f stores row i of out, for each row that is not yet NULL.
 func Rows(params []types.Type, result types.Type, f func(out *vector.Vector, args []*vector.Vector, i int) error) Impl {
@@ -175,6 +189,9 @@ func Rows(params []types.Type, result types.Type, f func(out *vector.Vector, arg
 					return err
 				}
 				out.SetNull(i)
+			}
+			if err := CheckRoom(out); err != nil {
+				return err
 			}
 		}
 		return nil

@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,6 +50,15 @@ func (c *Call) Env() *Env {
 		c.env = &Env{}
 	}
 	return c.env
+}
+
+// Interrupted is [Env.Interrupted], for a kernel that has already spent a while on one value. With no Env nothing could
+// stop it, so it gives up, and the call is then computed later.
+func (c *Call) Interrupted() error {
+	if c.env == nil {
+		return errors.New("it takes too long to be computed as a constant")
+	}
+	return c.env.Interrupted()
 }
 
 // Lost is how a kernel tells the user that it could not read a time in some text.

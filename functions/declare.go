@@ -178,7 +178,7 @@ type Sliding interface {
 
 // Slider aggregates frames whose ends never move back.
 type Slider interface {
-	// Slide resets out to the result for each frame.
+	// Slide resets out to the result for each frame. If those are large it may stop early, after the first.
 	Slide(frames []Frame, page Page, out *vector.Vector) error
 	// Restart readies it for other rows, numbered from 0.
 	Restart()

@@ -38,9 +38,19 @@ type Env struct {
 	CheckPath func(path string) error
 	// Hint tells the user why a value gave another result than a person would expect, from any goroutine. It may be nil.
 	Hint func(text string)
+	// Stopped tells why the statement must end, if it must. It may be nil.
+	Stopped func() error
 
 	perWorker map[reflect.Type]any
 	owner     *Env // a copy, made for another worker, starts with none
+}
+
+// Interrupted is the error with which work that may take long should end now, if any. It is cheap.
+func (env *Env) Interrupted() error {
+	if env == nil || env.Stopped == nil {
+		return nil
+	}
+	return env.Stopped()
 }
 
 // Keys numbers the rows of one write, for all its workers.

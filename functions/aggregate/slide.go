@@ -11,6 +11,7 @@ type slider[S any] struct {
 	leavesOf   func(args []*vector.Vector, rows int) ([]S, error) // the state of each row alone
 	merge      func(earlier, later S) S
 	finish     func(states []S, out *vector.Vector) error
+	sizeOf     func(state S) int // of its result; nil if that is always small
 	fixedStart bool
 
 	queued functions.Frame
@@ -55,6 +56,7 @@ func (s *slider[S]) empty(at int) {
 
 func (s *slider[S]) Slide(frames []functions.Frame, page functions.Page, out *vector.Vector) error {
 	s.results = vector.Sized(s.results, len(frames))
+	size := 0
 	for i, frame := range frames {
 		if frame.From >= s.queued.To {
 			s.empty(frame.From)
@@ -77,6 +79,11 @@ func (s *slider[S]) Slide(frames []functions.Frame, page functions.Page, out *ve
 		s.results[i] = s.total
 		if len(s.front) > 0 {
 			s.results[i] = s.merge(s.front[len(s.front)-1], s.total)
+		}
+		if s.sizeOf != nil {
+			if size += s.sizeOf(s.results[i]); size > vector.BatchBytes {
+				return s.finish(s.results[:i+1], out)
+			}
 		}
 	}
 	return s.finish(s.results, out)
@@ -149,6 +156,12 @@ func (a *valueExtreme) Slider(fixedStart bool) functions.Slider {
 				return y
 			}
 			return x
+		},
+		sizeOf: func(best reference) int {
+			if best.values == nil {
+				return 0
+			}
+			return best.values.RowSize(best.row)
 		},
 		finish: func(states []reference, out *vector.Vector) error {
 			out.Reset(len(states))

@@ -15,7 +15,7 @@ type Filter struct {
 
 // CompileFilter readies terms whose columns are positions in a batch. Each runs only on the rows that those before kept.
 func CompileFilter(terms []*Expr, env *functions.Env) (*Filter, error) {
-	c := compiler{program: &program{}, env: env}
+	c := newCompiler(env)
 	s, err := c.selector(AndOf(terms...))
 	return &Filter{selector: s, all: []int32{}, out: []int32{}}, err
 }
@@ -55,7 +55,7 @@ func (c *compiler) selector(e *Expr) (selector, error) {
 	}
 	p, err := c.branch(e)
 	return func(in *vector.Batch, rows, out []int32) ([]int32, error) {
-		v, err := p.first(in, rows)
+		v, err := p.first(in, rows, 0)
 		if err != nil {
 			return nil, err
 		}

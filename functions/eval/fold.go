@@ -32,7 +32,7 @@ func Evaluate(e *Expr, env *functions.Env) (vector.Value, error) {
 }
 
 func (p *program) value() (vector.Value, error) {
-	v, err := p.first(&vector.Batch{Len: 1}, nil)
+	v, err := p.first(&vector.Batch{Len: 1}, nil, 0)
 	if err != nil {
 		return vector.Value{}, err
 	}
@@ -48,7 +48,7 @@ func computed(e *Expr, env *functions.Env) *Expr {
 	if err != nil || (env == nil && p.usedEnv()) {
 		return e
 	}
-	v, err := p.first(&vector.Batch{Len: 1}, nil)
+	v, err := p.first(&vector.Batch{Len: 1}, nil, 0)
 	if err != nil || (env == nil && p.usedEnv()) || v.Layout == vector.ListLayout && v.Children[0].Len() > max(maxFoldedItems, len(e.Args)) {
 		return e
 	}

@@ -14,6 +14,7 @@ type kernelStep struct {
 	inputs []int
 	args   []*vector.Vector
 	out    *vector.Vector
+	room   int
 
 	samples []*vector.Vector // constant arguments, cut or stretched to another number of rows
 	single  *vector.Vector   // the result for constant arguments
@@ -31,6 +32,10 @@ func newKernelStep(call *Expr, impl functions.Impl, inputs []int) *kernelStep {
 }
 
 func (k *kernelStep) run(s *scope) (*vector.Vector, error) {
+	if err := s.env.Interrupted(); err != nil {
+		return nil, err
+	}
+	k.room = s.room
 	varying, last := 0, 0
 	for i, slot := range k.inputs {
 		k.args[i] = s.slots[slot]
@@ -53,6 +58,9 @@ func (k *kernelStep) apply(out *vector.Vector, args []*vector.Vector, n int) err
 	if n == 0 {
 		return nil
 	}
+	if !k.fits(out, args) {
+		return functions.ErrNoRoom
+	}
 	if !k.impl.SeesNulls {
 		for _, arg := range args {
 			out.Nulls.Or(&arg.Nulls)
@@ -66,6 +74,20 @@ func (k *kernelStep) apply(out *vector.Vector, args []*vector.Vector, n int) err
 		return fmt.Errorf("%s: %w", k.call.Name, err)
 	}
 	return nil
+}
+
+// fits reports whether the arguments are few enough to be taken at once, and tells the kernel how much it may build.
+func (k *kernelStep) fits(out *vector.Vector, args []*vector.Vector) bool {
+	out.Room = 0
+	switch {
+	case out.Len() == 1:
+		return true
+	case out.Layout < vector.BytesLayout:
+		return vector.CopiedSize(args) <= readBytes
+	case !k.call.Volatile && !k.impl.EachRow:
+		out.Room = 2 * k.room // most results are about as long as their arguments
+	}
+	return vector.CopiedSize(args) <= k.room
 }
 
 func (k *kernelStep) once(n int) error {

@@ -8,7 +8,8 @@ import (
 func isLazy(name string) bool { return name == And || name == Or || name == When || name == Coalesce }
 
 func (c *compiler) lazyStep(e *Expr) (step, error) {
-	l := &lazy{out: vector.New(e.Type)}
+	l, stateful := &lazy{out: vector.New(e.Type)}, c.stateful
+	c.stateful = false
 	for i, arg := range e.Args {
 		if e.Name == When && i%2 == 0 && i+1 < len(e.Args) {
 			condition, err := c.selector(arg)
@@ -24,6 +25,8 @@ func (c *compiler) lazyStep(e *Expr) (step, error) {
 		}
 		l.branches = append(l.branches, branch)
 	}
+	l.mayGiveUp, c.stateful = builds(e.Type) && !c.stateful, c.stateful || stateful
+	c.builders += int(vector.Bit(builds(e.Type)))
 	switch e.Name {
 	case When:
 		return l.when, nil
@@ -38,7 +41,7 @@ func (c *compiler) lazyStep(e *Expr) (step, error) {
 func (c *compiler) branch(e *Expr) (*program, error) {
 	p, err := compile([]*Expr{e}, c.env)
 	if err == nil {
-		c.calls = append(c.calls, p.calls...)
+		c.calls, c.stateful = append(c.calls, p.calls...), c.stateful || p.stateful
 	}
 	return p, err
 }
@@ -48,6 +51,8 @@ type lazy struct {
 	conditions []selector
 	branches   []*program
 	out        *vector.Vector
+	mayGiveUp  bool // on results that outgrow their room
+	room       int  // for each branch, or 0 for no bound
 
 	rows   []int32 // of the batch, still open
 	places []int32 // of those rows in out
@@ -57,6 +62,7 @@ type lazy struct {
 
 func (l *lazy) begin(s *scope) {
 	l.out.Reset(s.n)
+	l.room = s.room * int(vector.Bit(l.mayGiveUp && s.n > 1))
 	l.places = vector.Sequence(l.places, 0, s.n)
 	if s.rows == nil {
 		l.rows = append(l.rows[:0], l.places...)
@@ -75,7 +81,7 @@ func (l *lazy) connective(s *scope, decisive int64) (*vector.Vector, error) {
 		if len(l.rows) == 0 {
 			break
 		}
-		v, err := branch.first(s.in, l.rows)
+		v, err := branch.first(s.in, l.rows, l.room)
 		if err != nil {
 			return nil, err
 		}
@@ -113,7 +119,7 @@ func (l *lazy) when(s *scope) (_ *vector.Vector, err error) {
 			}
 			rows, places = l.chosen, l.close(l.chosen)
 		}
-		v, err := branch.first(s.in, rows)
+		v, err := branch.first(s.in, rows, l.room)
 		if err != nil || len(rows) == s.n {
 			return v, err
 		}
@@ -139,7 +145,7 @@ func (l *lazy) close(rows []int32) []int32 {
 func (l *lazy) coalesce(s *scope) (*vector.Vector, error) {
 	l.begin(s)
 	for i, branch := range l.branches {
-		v, err := branch.first(s.in, l.rows)
+		v, err := branch.first(s.in, l.rows, l.room)
 		if err != nil || (i == 0 && !v.HasNulls()) {
 			return v, err
 		}

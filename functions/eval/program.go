@@ -12,10 +12,7 @@ import (
 )
 
 // List computes columns from batches, for one worker.
-type List struct {
-	program *program
-	out     vector.Batch
-}
+type List struct{ program *program }
 
 // CompileList readies expressions whose columns are positions in a batch. What they have in common is computed once.
 func CompileList(exprs []*Expr, env *functions.Env) (*List, error) {
@@ -23,19 +20,17 @@ func CompileList(exprs []*Expr, env *functions.Env) (*List, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &List{program: p, out: vector.Batch{Columns: make([]*vector.Vector, len(exprs))}}, nil
+	return &List{program: p}, nil
 }
 
 // Eval returns a column for each expression. They may be in's own, and last until the next call, or until in changes.
 func (l *List) Eval(in *vector.Batch) (*vector.Batch, error) {
-	if err := l.program.run(in, nil); err != nil {
-		return nil, err
-	}
-	l.out.Len = in.Len
-	for i, slot := range l.program.results {
-		l.out.Columns[i] = l.program.slots[slot]
-	}
-	return &l.out, nil
+	return &l.program.out, l.program.run(in, nil, 0)
+}
+
+// Each is Eval for results that may be large: it passes them to use in order, in as many pieces as keep each small.
+func (l *List) Each(in *vector.Batch, use func(out *vector.Batch) error) error {
+	return l.program.each(in, nil, func() error { return use(l.program.gathered()) })
 }
 
 // scope is what a step works on: some rows of a batch, and the vectors that earlier steps made for just those rows.
@@ -44,6 +39,8 @@ type scope struct {
 	rows  []int32 // nil for all
 	n     int
 	slots []*vector.Vector
+	room  int // the bytes of text and elements that a step should build
+	env   *functions.Env
 }
 
 // step computes one distinct subexpression.
@@ -55,40 +52,36 @@ type program struct {
 	steps   []step
 	results []int
 	calls   []*functions.Call
+	// stateful says that a step, or a branch of one, must see each row just once.
+	stateful bool
+	out      vector.Batch
 }
 
 func (p *program) usedEnv() bool { return slices.ContainsFunc(p.calls, (*functions.Call).UsedEnv) }
 
-// run computes every step for the given rows of in, or for all if rows is nil.
-func (p *program) run(in *vector.Batch, rows []int32) (err error) {
-	p.in, p.rows, p.n = in, nil, in.Len
-	if rows != nil && len(rows) < in.Len {
-		p.rows, p.n = rows, len(rows)
-	}
-	for i, step := range p.steps {
-		if p.slots[i], err = step(&p.scope); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // first runs a program of one expression. Row i of the result is for rows[i].
-func (p *program) first(in *vector.Batch, rows []int32) (*vector.Vector, error) {
-	if err := p.run(in, rows); err != nil {
+func (p *program) first(in *vector.Batch, rows []int32, room int) (*vector.Vector, error) {
+	if err := p.run(in, rows, room); err != nil {
 		return nil, err
 	}
-	return p.slots[p.results[0]], nil
+	if room > 0 && p.out.Columns[0].CopiedSize() > room {
+		return nil, functions.ErrNoRoom
+	}
+	return p.out.Columns[0], nil
 }
 
 type compiler struct {
 	*program
-	env   *functions.Env
-	known map[string]int // the slot of each deterministic subexpression
+	known    map[string]int // the slot of each deterministic subexpression
+	builders int            // the steps that make text or lists
+}
+
+func newCompiler(env *functions.Env) *compiler {
+	return &compiler{program: &program{scope: scope{env: env}}, known: map[string]int{}}
 }
 
 func compile(exprs []*Expr, env *functions.Env) (*program, error) {
-	c := compiler{program: &program{}, env: env, known: map[string]int{}}
+	c := newCompiler(env)
 	for _, e := range exprs {
 		slot, err := c.slot(e)
 		if err != nil {
@@ -96,7 +89,7 @@ func compile(exprs []*Expr, env *functions.Env) (*program, error) {
 		}
 		c.results = append(c.results, slot)
 	}
-	c.slots = make([]*vector.Vector, len(c.steps))
+	c.slots, c.room = make([]*vector.Vector, len(c.steps)), roomOf(c.builders)
 	return c.program, nil
 }
 
@@ -188,8 +181,15 @@ func (c *compiler) kernel(e *Expr, impl functions.Impl) (int, error) {
 	if e.Volatile {
 		key = nil
 	}
-	return c.add(key, func() (step, error) { return newKernelStep(e, impl, inputs).run, nil })
+	c.stateful = c.stateful || e.Volatile || impl.EachRow
+	return c.add(key, func() (step, error) {
+		c.builders += int(vector.Bit(builds(e.Type)))
+		return newKernelStep(e, impl, inputs).run, nil
+	})
 }
+
+// builds reports whether values of a type can be of any size.
+func builds(t types.Type) bool { return vector.LayoutOf(t) >= vector.BytesLayout }
 
 func columnStep(e *Expr) step {
 	var gathered *vector.Vector

@@ -5,10 +5,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agext/levenshtein"
-
 	fn "github.com/hivesh/hivesh/functions"
 	"github.com/hivesh/hivesh/lang/types"
+	"github.com/hivesh/hivesh/lang/vector"
 )
 
 var languageFunctions = []fn.Scalar{{
@@ -16,9 +15,9 @@ var languageFunctions = []fn.Scalar{{
 	Doc:      "levenshtein(a, b) counts the characters that must be inserted, removed or replaced to turn one string into the other.",
 	Examples: fn.Examples{{"levenshtein('flaw', 'lawn')", "2"}},
 	Bind: func(c *fn.Call) (fn.Impl, error) {
-		return checked(c, fn.Map2(fn.String, fn.String, fn.Int, func(a, b []byte) int64 {
-			distance, _, _ := levenshtein.Calculate(units(a), units(b), 0, 1, 1, 1)
-			return int64(distance)
+		return checked(c, fn.Rows(repeated(types.String, 2), types.Int, func(out column, args []column, i int) (err error) {
+			out.Ints[i], err = editDistance(units(args[0].Bytes(i)), units(args[1].Bytes(i)), c.Interrupted)
+			return err
 		}), aString)
 	},
 }, {
@@ -38,6 +37,28 @@ var languageFunctions = []fn.Scalar{{
 		return impl, check(c, 1, 3, aPrimitive)
 	},
 }}
+
+// editDistance takes time in the product of the lengths, so unlike a library's it can be interrupted.
+func editDistance(a, b []rune, interrupted func() error) (int64, error) {
+	const quickCells = 1 << 20
+	costs := make([]int, len(b)+1) // of turning the part of a so far into each start of b
+	for j := range costs {
+		costs[j] = j
+	}
+	for i, x := range a {
+		if i*len(b) > quickCells {
+			if err := interrupted(); err != nil {
+				return 0, err
+			}
+		}
+		diagonal := i
+		costs[0] = i + 1
+		for j, y := range b {
+			diagonal, costs[j+1] = costs[j+1], min(costs[j+1]+1, costs[j]+1, diagonal+int(vector.Bit(x != y)))
+		}
+	}
+	return int64(costs[len(b)]), nil
+}
 
 func soundex(dst, s []byte) ([]byte, error) {
 	const codes = "0123012#02245501262301#202" // for A to Z; H and W do not even separate equal codes

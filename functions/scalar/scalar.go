@@ -126,9 +126,6 @@ func appending(params []types.Type, result types.Type, f func(dst []byte, args [
 		if err != nil {
 			return err
 		}
-		if len(data) > vector.MaxData {
-			return fn.ErrBatchTooLarge
-		}
 		out.SetAppended(i, data)
 		return fn.CheckSize(int64(out.Spans[i].Len))
 	})

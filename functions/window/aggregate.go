@@ -17,16 +17,19 @@ func (e *Evaluator) aggregate(call Call) step {
 	}
 	if slider == nil {
 		slider = &regrouper{
-			accumulator: call.Accumulator, distinct: call.Distinct, results: vector.New(call.Type), flushed: vector.New(call.Type),
+			accumulator: call.Accumulator, distinct: call.Distinct, checkHeld: call.CheckHeld,
+			results: vector.New(call.Type), flushed: vector.New(call.Type),
 		}
 	}
 	e.restarts = append(e.restarts, slider.Restart)
-	return func(p *places, out *vector.Vector) error {
-		frames, err := framesOf(p)
-		if err != nil {
-			return err
+	var frames []functions.Frame
+	return func(p *places, from int, out *vector.Vector) (err error) {
+		if from == 0 {
+			if frames, err = framesOf(p); err != nil {
+				return err
+			}
 		}
-		return slider.Slide(frames, args.page, out)
+		return slider.Slide(frames[from:], args.page, out)
 	}
 }
 
@@ -35,6 +38,7 @@ func (e *Evaluator) aggregate(call Call) step {
 type regrouper struct {
 	accumulator functions.Accumulator
 	distinct    bool
+	checkHeld   func(bytes int) error
 	page        functions.Page
 
 	frame    functions.Frame // of the newest group
@@ -49,6 +53,7 @@ type regrouper struct {
 	held      functions.Frame
 	rows, ids []int32
 	gathered  []*vector.Vector
+	rowBytes  int // in that page, about
 
 	seen  *aggregate.Set
 	tuple *vector.Vector // the arguments as one value
@@ -73,6 +78,10 @@ func (r *regrouper) Slide(frames []functions.Frame, page functions.Page, out *ve
 	carried := true // the groups are still those of an earlier page
 	for i, frame := range frames {
 		if frame != r.frame {
+			if i > 0 && r.results.Size() > vector.BatchBytes {
+				r.picks = r.picks[:i]
+				break
+			}
 			startsAnew := frame.From != r.frame.From
 			if err := r.advance(frame, carried); err != nil {
 				return err
@@ -89,7 +98,7 @@ func (r *regrouper) Slide(frames []functions.Frame, page functions.Page, out *ve
 // advance makes the newest group that of the frame. With dropOld, a new group replaces those before it.
 func (r *regrouper) advance(frame functions.Frame, dropOld bool) error {
 	extends := frame.From == r.frame.From
-	if extends || dropOld || r.accumulator.Size() > maxGroupBytes {
+	if extends || dropOld || r.accumulator.Size()+len(r.rows)*r.rowBytes > maxGroupBytes {
 		if err := r.report(); err != nil {
 			return err
 		}
@@ -136,8 +145,12 @@ func (r *regrouper) turnPage(row int) (err error) {
 	if err := r.update(); err != nil {
 		return err
 	}
-	if r.vectors, r.held.From, r.held.To, err = r.page(row); err != nil || !r.distinct {
+	if r.vectors, r.held.From, r.held.To, err = r.page(row); err != nil {
 		return err
+	}
+	r.rowBytes = vector.CopiedSize(r.vectors) / (r.held.To - r.held.From)
+	if !r.distinct {
+		return nil
 	}
 	if r.seen == nil {
 		r.seen, r.tuple = aggregate.NewTupleSet(r.vectors)
@@ -158,6 +171,9 @@ func (r *regrouper) update() error {
 	}
 	ids := r.ids
 	r.rows, r.ids = r.rows[:0], r.ids[:0]
+	if err := r.checkHeld(r.accumulator.Size()); err != nil {
+		return err
+	}
 	return r.accumulator.Update(ids, r.gathered)
 }
 
@@ -171,8 +187,5 @@ func (r *regrouper) report() error {
 	}
 	r.results.AppendRange(r.flushed, 0, r.flushed.Len())
 	r.reported = r.groups
-	if r.results.Size() > vector.MaxData {
-		return functions.ErrBatchTooLarge
-	}
 	return nil
 }

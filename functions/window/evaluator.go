@@ -14,6 +14,7 @@ type Call struct {
 	Type        types.Type
 	Accumulator functions.Accumulator // if it is an aggregate
 	Distinct    bool
+	CheckHeld   func(bytes int) error // refuses an aggregate whose state has grown too large
 
 	Range      bool // the offsets are of the Order's value, and not of rows
 	Start, End Bound
@@ -36,14 +37,24 @@ type Order struct {
 // Evaluator computes the calls of one window, for one worker.
 type Evaluator struct {
 	run      *Run
-	steps    []step
-	results  []*vector.Vector
+	columns  []column
 	restarts []func() // forget what was read of the last run
 	places   places
+	out      vector.Batch
+	rows     []int32
+	pieces   []*vector.Vector // of the columns of out, where it is not a whole page
 }
 
-// step resets out to one call's results for a page.
-type step func(p *places, out *vector.Vector) error
+// step resets out to one call's results for a page, from the row numbered from in it. Where the results are large it
+// gives only the first of them, and is then called for the rest.
+type step func(p *places, from int, out *vector.Vector) error
+
+// column is a call, and its results for the rows of the page from from up to, but not including, to.
+type column struct {
+	step
+	results  *vector.Vector
+	from, to int
+}
 
 // places says where each row of a page stands in its run.
 type places struct {
@@ -56,7 +67,7 @@ type places struct {
 func NewEvaluator(run *Run, calls []Call) *Evaluator {
 	e := &Evaluator{run: run}
 	for _, call := range calls {
-		e.steps, e.results = append(e.steps, e.compile(call)), append(e.results, vector.New(call.Type))
+		e.columns = append(e.columns, column{step: e.compile(call), results: vector.New(call.Type)})
 	}
 	return e
 }
@@ -81,8 +92,9 @@ func (e *Evaluator) newCursor(columns ...int) *cursor {
 	return c
 }
 
-// Eval returns a column for each call, for the page that starts at row first. A run's pages must come in order.
-func (e *Evaluator) Eval(page *vector.Batch, first int) ([]*vector.Vector, error) {
+// Eval yields the page that starts at row first: so many of its own columns, and one for each call. It does so in several
+// batches if the results are large. A run's pages must come in order.
+func (e *Evaluator) Eval(page *vector.Batch, first, kept int, yield func(*vector.Batch) error) error {
 	p := &e.places
 	p.page, p.first = page, first
 	if first == 0 {
@@ -92,12 +104,53 @@ func (e *Evaluator) Eval(page *vector.Batch, first int) ([]*vector.Vector, error
 	}
 	p.partition = e.spread(p.partition, &e.run.Partitions)
 	p.peers = e.spread(p.peers, &e.run.Peers)
-	for i, step := range e.steps {
-		if err := step(p, e.results[i]); err != nil {
-			return nil, err
+	for from := 0; from < page.Len; from += e.out.Len {
+		to, err := e.advance(from)
+		if err != nil {
+			return err
+		}
+		e.out.Len, e.out.Columns = to-from, e.out.Columns[:0]
+		for _, v := range page.Columns[:kept] {
+			e.addRows(v, from)
+		}
+		for _, c := range e.columns {
+			e.addRows(c.results, from-c.from)
+		}
+		if err := yield(&e.out); err != nil {
+			return err
 		}
 	}
-	return e.results, nil
+	return nil
+}
+
+// advance gives each call results for a row of the page, and returns the row up to which all have them.
+func (e *Evaluator) advance(row int) (to int, err error) {
+	to = e.places.page.Len
+	for i := range e.columns {
+		c := &e.columns[i]
+		if row == 0 || row == c.to {
+			if err := c.step(&e.places, row, c.results); err != nil {
+				return 0, err
+			}
+			c.from, c.to = row, row+c.results.Len()
+		}
+		to = min(to, c.to)
+	}
+	return to, nil
+}
+
+// addRows gives e.out a column of v's rows from the given one on.
+func (e *Evaluator) addRows(v *vector.Vector, from int) {
+	i := len(e.out.Columns)
+	if i == len(e.pieces) {
+		e.pieces = append(e.pieces, vector.New(v.Type))
+	}
+	if v.Len() > e.out.Len {
+		e.rows = vector.Sequence(e.rows, from, from+e.out.Len)
+		e.pieces[i].Gather(v, e.rows)
+		v = e.pieces[i]
+	}
+	e.out.Columns = append(e.out.Columns, v)
 }
 
 // spread gives each row of the page the span between two starts that holds it. spans holds those of the last page.
@@ -119,7 +172,7 @@ func (e *Evaluator) spread(spans []functions.Frame, starts *vector.Bitmap) []fun
 
 func rank(call Call) step {
 	var dense int64
-	return func(p *places, out *vector.Vector) error {
+	return func(p *places, _ int, out *vector.Vector) error {
 		out.Reset(p.page.Len)
 		switch call.Name {
 		case "row_number":

@@ -73,10 +73,10 @@ func (c *cursor) page(row int) (args []*vector.Vector, first, end int, err error
 // noRow stands for a row number where there is no such row.
 const noRow = -1
 
-// fetch resets out to the first column's values at the given rows, with NULL for noRow.
+// fetch resets out to the first column's values at the given rows, with NULL for noRow. It stops early if they are large.
 func (c *cursor) fetch(rows []int, out *vector.Vector) error {
 	out.Reset(0)
-	for done := 0; done < len(rows); done = out.Len() {
+	for done := 0; done < len(rows) && out.Size() <= vector.BatchBytes; done = out.Len() {
 		if rows[done] == noRow {
 			out.Grow(1)
 			continue
@@ -91,9 +91,9 @@ func (c *cursor) fetch(rows []int, out *vector.Vector) error {
 			}
 			c.rows = append(c.rows, int32(max(row-c.held.From, 0)))
 		}
-		out.Append(c.vectors[0], c.rows)
+		out.Append(c.vectors[0], c.vectors[0].Fitting(c.rows))
 	}
-	for i, row := range rows {
+	for i, row := range rows[:out.Len()] {
 		if row == noRow {
 			out.SetNull(i)
 		}

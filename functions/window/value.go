@@ -9,14 +9,14 @@ import (
 func (e *Evaluator) neighbour(call Call, direction int) step {
 	values := e.newCursor(call.Args[0])
 	var rows []int
-	return func(p *places, out *vector.Vector) error {
+	return func(p *places, from int, out *vector.Vector) error {
 		offset := direction
 		if len(call.Args) > 1 {
 			offset *= clampOffset(p.page.Columns[call.Args[1]].Ints[0])
 		}
-		rows = vector.Sized(rows, p.page.Len)
-		for i, partition := range p.partition {
-			rows[i] = p.first + i + offset
+		rows = vector.Sized(rows, p.page.Len-from)
+		for i, partition := range p.partition[from:] {
+			rows[i] = p.first + from + i + offset
 			if rows[i] < partition.From || rows[i] >= partition.To {
 				rows[i] = noRow
 			}
@@ -24,9 +24,9 @@ func (e *Evaluator) neighbour(call Call, direction int) step {
 		if err := values.fetch(rows, out); err != nil || len(call.Args) < 3 {
 			return err
 		}
-		for i, row := range rows {
+		for i, row := range rows[:out.Len()] {
 			if row == noRow {
-				out.Set(i, p.page.Columns[call.Args[2]], i)
+				out.Set(i, p.page.Columns[call.Args[2]], from+i)
 			}
 		}
 		return nil
@@ -39,7 +39,10 @@ func (e *Evaluator) edge(call Call) step {
 	scan := &nullSkipper{cursor: e.newCursor(call.Args[0])}
 	e.restarts = append(e.restarts, func() { scan.next, scan.found = 0, noRow })
 	var rows []int
-	return func(p *places, out *vector.Vector) error {
+	return func(p *places, from int, out *vector.Vector) error {
+		if from > 0 {
+			return values.fetch(rows[from:], out)
+		}
 		frames, err := framesOf(p)
 		if err != nil {
 			return err

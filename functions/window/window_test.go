@@ -114,6 +114,7 @@ func TestFramesFollowTheirDefinition(t *testing.T) {
 		bound := must(eval.Binder{}.Window(name, args, false))
 		call := window.Call{
 			Name: name, Args: []int{1, 2}, Type: bound.Type, Range: rapid.Bool().Draw(t, "range"), Start: drawBound(t), End: drawBound(t),
+			CheckHeld: func(int) error { return nil },
 		}
 		if name != "first_value" && name != "last_value" {
 			call.Args, call.Accumulator, call.Distinct = []int{1}, must(eval.NewAccumulator(bound, nil)), rapid.Bool().Draw(t, "distinct")
@@ -125,7 +126,11 @@ func TestFramesFollowTheirDefinition(t *testing.T) {
 		for range 2 {
 			rows, first := drawRows(t, bound.Args[0].Type, direction), 0
 			for _, page := range fill(&run, rows, rapid.IntRange(1, 7).Draw(t, "page rows")) {
-				results := must(evaluator.Eval(page, first))[0]
+				results := vector.New(call.Type)
+				must(0, evaluator.Eval(page, first, 0, func(out *vector.Batch) error {
+					results.AppendRange(out.Columns[0], 0, out.Len)
+					return nil
+				}))
 				for i := range page.Len {
 					if got, want := results.Value(i), expected(t, bound, frameValues(call, rows, first+i, direction)); got.String() != want.String() {
 						t.Fatalf("row %d of %v: got %s, want %s", first+i, rows, got, want)

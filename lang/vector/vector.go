@@ -92,6 +92,8 @@ type Vector struct {
 	// that its address can key a cache. The code of a NULL is any code within bounds.
 	Dict  *Vector
 	Codes []int32
+	// Room, if not 0, is the bytes of Data past which whoever fills the vector may give up. Its owner sets it.
+	Room int
 
 	rows        int
 	borrowed    bool // Data or Children are another's, and the two fields below keep ours

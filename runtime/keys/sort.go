@@ -99,6 +99,9 @@ func (s *Sorter) sortByWord(entries []entry, order []Order, depth int) {
 		flip = ^flip
 	}
 	for len(entries) > 1 {
+		if depth > 1 && v.Layout == vector.BytesLayout {
+			depth += sharedWords(entries, v, depth)
+		}
 		loadWords(entries, v, depth, flip)
 		radixSort(entries, s.spare)
 		if v.Layout != vector.BytesLayout && v.Layout != vector.WideLayout && len(order) == 1 {
@@ -131,6 +134,21 @@ func (s *Sorter) sortByWord(entries []entry, order []Order, depth int) {
 
 // wordBytes is how much of a string a word holds. Its last byte is the length that is left, or wordBytes+1 for more.
 const wordBytes = 7
+
+// sharedWords counts further words, from depth on, that all the strings have in common and go on after. It finds about
+// half of them or more, at the speed of comparing bytes.
+func sharedWords(entries []entry, v *vector.Vector, depth int) (words int) {
+	first := v.Bytes(int(entries[0].row))
+	for step := 2; ; step *= 2 {
+		from, to := (depth+words)*wordBytes, (depth+words+step)*wordBytes
+		for _, e := range entries {
+			if text := v.Bytes(int(e.row)); len(text) <= to || string(text[from:to]) != string(first[from:to]) {
+				return words
+			}
+		}
+		words += step
+	}
+}
 
 func continues(v *vector.Vector, depth int, word uint64) bool {
 	return v.Layout == vector.WideLayout && depth == 0 || v.Layout == vector.BytesLayout && byte(word) > wordBytes

@@ -124,7 +124,7 @@ func (st statement) run(tx *warehouse.Tx, step func(command.Env) error) error {
 		Prepared: st.prepared,
 	}
 	defer e.Code.Close()
-	e.Functions = &functions.Env{Query: now, Functions: e.Code.Find, Resolve: e.ResolveFunction, CheckPath: st.CheckPath}
+	e.Functions = &functions.Env{Query: now, Functions: e.Code.Find, Resolve: e.ResolveFunction, CheckPath: st.CheckPath, Stopped: st.ctx.Err}
 	for {
 		e.Tables = &table.Env{
 			Context: st.ctx, Tx: tx, Functions: e.Functions, Kinds: kinds.All, Formats: st.formats, Logf: e.Logf,

@@ -5,7 +5,10 @@
 // a worker can always go on however full the pool is. The rest is slack for buffers and the collector.
 package memory
 
-import "sync/atomic"
+import (
+	"fmt"
+	"sync/atomic"
+)
 
 // Budget is the memory of one process. All its statements share it.
 type Budget struct {
@@ -42,6 +45,17 @@ func (a *Account) Close() {
 // Allowance is the most bytes that one operator should work on in one worker.
 func (a *Account) Allowance() int {
 	return int(a.budget.limit / (4 * max(a.budget.workers.Load(), 1)))
+}
+
+// CheckGroup refuses the state of one group or window frame, which cannot spill, if it is too large a part of the budget.
+// As the state grows and as its result is made, it takes about twice as much again.
+func (a *Account) CheckGroup(bytes int) error {
+	most := max(a.budget.limit/4, leastHeap/2)
+	if int64(bytes) <= most {
+		return nil
+	}
+	return fmt.Errorf("the values that an aggregate such as collect_list or percentile holds for one group take over %d MiB, "+
+		"and may take only a quarter of hivesh.memory.limit: raise that, or make the groups smaller", most>>20)
 }
 
 // Reservation is the part of the pool that one operator holds. It is safe for concurrent use.

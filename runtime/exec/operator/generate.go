@@ -1,7 +1,6 @@
 package operator
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/hivesh/hivesh/functions"
@@ -14,11 +13,17 @@ import (
 
 // Generate yields some columns of each row beside each row that a table function gives for it.
 func Generate(step *stage.Generate, output []types.Type) pipeline.Operator {
-	return &generate{step: step, output: output}
+	o := &generate{step: step, output: output}
+	for i, column := range step.Keep {
+		o.exprs = append(o.exprs, eval.Column(eval.ColumnID(column), output[i]))
+	}
+	o.exprs = append(o.exprs, step.Args...)
+	return o
 }
 
 type generate struct {
 	step   *stage.Generate
+	exprs  []*eval.Expr // the columns that are kept, then the arguments
 	output []types.Type
 
 	mu         sync.Mutex
@@ -27,7 +32,7 @@ type generate struct {
 
 func (o *generate) Open(w *pipeline.Worker, next pipeline.Consumer) (_ pipeline.Consumer, err error) {
 	g := &generator{step: o.step, w: w, next: next, out: vector.NewBatch(o.output), made: vector.NewBatch(o.output[len(o.step.Keep):])}
-	if g.args, err = eval.CompileList(o.step.Args, w.Env); err != nil {
+	if g.columns, err = eval.CompileList(o.exprs, w.Env); err != nil {
 		return nil, err
 	}
 	g.function, err = eval.NewTable(o.step.Name, o.step.Args, w.Env)
@@ -43,10 +48,9 @@ type generator struct {
 	step      *stage.Generate
 	w         *pipeline.Worker
 	next      pipeline.Consumer
-	args      *eval.List
+	columns   *eval.List
 	function  functions.TableImpl
 	out, made *vector.Batch
-	kept      vector.Batch
 	counts    []int64
 	task      int            // of the last row of input
 	last      []vector.Value // its kept columns
@@ -57,31 +61,25 @@ type generator struct {
 	picks          []int32 // for each of its rows, one of the function's
 }
 
-func (g *generator) Push(batch *vector.Batch) error {
-	args, err := g.args.Eval(batch)
-	if err == nil && g.function.Prepare != nil {
-		err = g.prepare(batch, args)
-	}
-	if err != nil {
-		return err
+func (g *generator) Push(batch *vector.Batch) error { return g.columns.Each(batch, g.expand) }
+
+func (g *generator) expand(batch *vector.Batch) error {
+	args := &vector.Batch{Len: batch.Len, Columns: batch.Columns[len(g.step.Keep):]}
+	if g.function.Prepare != nil {
+		if err := g.prepare(batch, args); err != nil {
+			return err
+		}
 	}
 	g.counts = vector.Sized(g.counts, batch.Len)
 	g.function.Count(g.counts, args.Columns)
 	least := vector.Bit(g.step.Outer)
-	kept := pick(&g.kept, batch, g.step.Keep).Columns
-	large, size, bytes := slices.ContainsFunc(kept, holdsLarge), 0, 0
 	for row, count := range g.counts {
-		if large {
-			size = rowSize(kept, row)
-		}
 		for ordinal := range max(count, least) {
 			g.sources = append(g.sources, int32(row))
 			if count > 0 {
 				g.rows, g.ordinals = append(g.rows, int32(row)), append(g.ordinals, int32(ordinal))
 			}
-			bytes += size
-			if len(g.sources) == g.w.BatchRows || bytes >= batchBytes {
-				bytes = 0
+			if len(g.sources) == g.w.BatchRows {
 				if err := g.flush(batch, args); err != nil {
 					return err
 				}
@@ -93,9 +91,7 @@ func (g *generator) Push(batch *vector.Batch) error {
 
 func (g *generator) flush(batch, args *vector.Batch) (err error) {
 	defer func() { g.sources, g.rows, g.ordinals = g.sources[:0], g.rows[:0], g.ordinals[:0] }()
-	for i, column := range g.step.Keep {
-		g.out.Columns[i].Gather(batch.Columns[column], g.sources)
-	}
+	leading(g.out, len(g.step.Keep)).Gather(batch, g.sources)
 	if columns := g.out.Columns[len(g.step.Keep):]; len(g.rows) == len(g.sources) {
 		err = g.function.Fill(columns, args.Columns, g.rows, g.ordinals)
 	} else {

@@ -17,8 +17,8 @@ func (g *generator) prepare(batch, args *vector.Batch) error {
 			}
 		}
 		g.task, g.last = g.w.Env.Task, g.last[:0]
-		for _, column := range g.step.Keep {
-			g.last = append(g.last, batch.Columns[column].Value(batch.Len-1))
+		for _, column := range batch.Columns[:len(g.step.Keep)] {
+			g.last = append(g.last, column.Value(batch.Len-1))
 		}
 	}
 	return g.function.Prepare(args)

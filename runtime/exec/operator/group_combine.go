@@ -61,11 +61,9 @@ func (g *group) newMerger(w *pipeline.Worker) (pipeline.Consumer, error) {
 	return c, err
 }
 
-func (c *combiner) Push(batch *vector.Batch) error {
-	batch, err := c.columns.Eval(batch)
-	if err != nil {
-		return err
-	}
+func (c *combiner) Push(batch *vector.Batch) error { return c.columns.Each(batch, c.combine) }
+
+func (c *combiner) combine(batch *vector.Batch) error {
 	if c.table == nil || c.paused > 0 {
 		c.paused -= int64(batch.Len)
 		return c.rows.Push(batch)

@@ -149,8 +149,12 @@ func (p *partReducer) reduce(exchange *shuffle.Exchange, part shuffle.Part, next
 func (p *partReducer) load(part shuffle.Part, divisible bool) error {
 	read := func(stream int, add func(*vector.Batch) error) error {
 		return p.reader.Push(part.Streams[stream], p.batches[stream], pipeline.ConsumerFunc(func(batch *vector.Batch) error {
-			if divisible && p.table.keys.Len() > 1 && p.table.size() > p.w.Memory.Allowance()/2 {
+			size := p.table.size()
+			if divisible && p.table.keys.Len() > 1 && size > p.w.Memory.Allowance()/2 {
 				return errTooLarge
+			}
+			if err := p.w.Memory.CheckGroup(size); err != nil {
+				return err
 			}
 			return add(batch)
 		}))

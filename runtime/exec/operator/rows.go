@@ -44,11 +44,7 @@ func Select(lists ...[]*eval.Expr) pipeline.Operator {
 		}
 		return pipeline.ConsumerFunc(func(batch *vector.Batch) error {
 			for _, program := range programs {
-				out, err := program.Eval(batch)
-				if err == nil {
-					err = next.Push(out)
-				}
-				if err != nil {
+				if err := program.Each(batch, next.Push); err != nil {
 					return err
 				}
 			}

@@ -15,14 +15,14 @@ import (
 // sort sorts the rows of all reducers at once. With several, the reducer is a last column and the first key.
 type sort struct {
 	place  placement
-	by     []*eval.Expr
 	exprs  []*eval.Expr // the input's columns, then computed keys
+	by     []*eval.Expr // picks the reducer
 	output []types.Type
 	sorter *shuffle.Sorter
 }
 
 func newSort(work *stage.Sort, spec ReducerSpec) *sort {
-	s := &sort{place: spec.placement(), by: work.By, output: spec.Inputs[0]}
+	s := &sort{place: spec.placement(), output: spec.Inputs[0]}
 	plan := shuffle.SortPlan{GroupKeys: work.GroupKeys, Whole: spec.Windowed, Limit: int(work.Limit), Ranked: work.Ranked}
 	columns := widen(s.output)
 	for _, key := range work.Keys {
@@ -33,6 +33,7 @@ func newSort(work *stage.Sort, spec ReducerSpec) *sort {
 		plan.Order = slices.Insert(plan.Order, 0, keys.Order{Column: len(plan.Schema)})
 		plan.Schema = append(plan.Schema, types.Int)
 		plan.GroupKeys++
+		s.by = work.By
 	}
 	s.sorter = shuffle.NewSorter(spec.Store, plan)
 	return s
@@ -40,11 +41,8 @@ func newSort(work *stage.Sort, spec ReducerSpec) *sort {
 
 func (s *sort) Sink(int) pipeline.Operator {
 	return pipeline.OperatorFunc(func(w *pipeline.Worker, _ pipeline.Consumer) (_ pipeline.Consumer, err error) {
-		sink := &sortSink{w: w, placement: s.place, RunWriter: s.sorter.NewWriter(), reducer: vector.New(types.Int)}
-		if sink.by, err = eval.CompileList(s.by, w.Env); err != nil {
-			return nil, err
-		}
-		sink.columns, err = eval.CompileList(s.exprs, w.Env)
+		sink := &sortSink{w: w, placement: s.place, RunWriter: s.sorter.NewWriter(), width: len(s.exprs), reducer: vector.New(types.Int)}
+		sink.columns, err = eval.CompileList(slices.Concat(s.exprs, s.by), w.Env)
 		return sink, err
 	})
 }
@@ -52,32 +50,30 @@ func (s *sort) Sink(int) pipeline.Operator {
 type sortSink struct {
 	placement
 	*shuffle.RunWriter
-	w           *pipeline.Worker
-	by, columns *eval.List
-	reducer     *vector.Vector
+	w       *pipeline.Worker
+	columns *eval.List // those that are sorted, then those that pick the reducer
+	width   int        // of the former
+	reducer *vector.Vector
 }
 
-func (s *sortSink) Push(batch *vector.Batch) error {
-	rows, err := s.columns.Eval(batch)
-	if err != nil {
-		return err
-	}
+func (s *sortSink) Push(batch *vector.Batch) error { return s.columns.Each(batch, s.add) }
+
+func (s *sortSink) add(rows *vector.Batch) error {
 	if s.reducers > 1 {
-		by, err := s.by.Eval(batch)
-		if err != nil {
-			return err
-		}
-		s.reducer.Reset(batch.Len)
-		for i, reducer := range s.byKeysOrInTurn(by, s.w.Env.Morsel) {
+		s.reducer.Reset(rows.Len)
+		for i, reducer := range s.byKeysOrInTurn(&vector.Batch{Len: rows.Len, Columns: rows.Columns[s.width:]}, s.w.Env.Morsel) {
 			s.reducer.Ints[i] = int64(reducer)
 		}
-		rows = &vector.Batch{Len: rows.Len, Columns: append(slices.Clip(rows.Columns), s.reducer)}
+		rows = &vector.Batch{Len: rows.Len, Columns: append(rows.Columns[:s.width:s.width], s.reducer)}
 	}
 	return s.Add(rows, s.w.Ordinal)
 }
 
 func (s *sort) Source(*pipeline.Runner) (pipeline.Source, error) {
-	sorted := s.sorter.Source()
+	sorted, err := s.sorter.Source()
+	if err != nil {
+		return nil, err
+	}
 	return source{sorted.Morsels(), func(w *pipeline.Worker, next pipeline.Consumer) (pipeline.ReadFunc, error) {
 		if s.place.reducers > 1 {
 			return sorted.Open(w, byTask(w, s.output, next))

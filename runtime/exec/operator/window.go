@@ -22,7 +22,7 @@ func Window(step *stage.Window, schema []types.Type, stats *pipeline.Stats) pipe
 		}
 		calls := make([]window.Call, len(step.Calls))
 		for i, call := range step.Calls {
-			if calls[i], err = windowCall(call, columns.add(call.Args...), w.Env); err != nil {
+			if calls[i], err = windowCall(call, columns.add(call.Args...), w); err != nil {
 				return nil, err
 			}
 			if len(step.OrderBy) > 0 {
@@ -38,10 +38,11 @@ func Window(step *stage.Window, schema []types.Type, stats *pipeline.Stats) pipe
 	})
 }
 
-func windowCall(call eval.WindowCall, args []int, env *functions.Env) (_ window.Call, err error) {
+func windowCall(call eval.WindowCall, args []int, w *pipeline.Worker) (_ window.Call, err error) {
+	env := w.Env
 	compiled := window.Call{
 		Name: call.Name, Args: args, Type: call.Type, Distinct: call.Distinct, Dialect: env.Dialect,
-		Range: call.Range, Start: window.Bound(call.Start), End: window.Bound(call.End),
+		Range: call.Range, Start: window.Bound(call.Start), End: window.Bound(call.End), CheckHeld: w.Memory.CheckGroup,
 	}
 	if _, ok := env.Functions.Find(call.Name).(*functions.Window); !ok {
 		compiled.Accumulator, err = eval.NewAccumulator(call.Aggregate, env)
@@ -61,7 +62,6 @@ type windower struct {
 
 	starts []uint8 // what each row of the batch in hand begins
 	spare  *vector.Batch
-	out    vector.Batch
 }
 
 // What a row can begin.
@@ -77,10 +77,10 @@ func (c *windower) Push(batch *vector.Batch) error {
 		}
 	}
 	c.task, c.envTask = c.w.Task, c.w.Env.Task
-	batch, err := c.columns.Eval(batch)
-	if err != nil {
-		return err
-	}
+	return c.columns.Each(batch, func(batch *vector.Batch) error { return batch.InPieces(c.add) })
+}
+
+func (c *windower) add(batch *vector.Batch) error {
 	c.markStarts(batch)
 	open := batch.Len - 1 // the first row of the partition that may go on
 	for open >= 0 && c.starts[open]&beginsPartition == 0 {
@@ -155,12 +155,7 @@ func (c *windower) EndMorsel() error {
 		if err != nil {
 			return err
 		}
-		results, err := c.evaluator.Eval(page, end-page.Len)
-		if err != nil {
-			return err
-		}
-		c.out.Len, c.out.Columns = page.Len, append(append(c.out.Columns[:0], page.Columns[:c.inputs]...), results...)
-		if err := c.next.Push(&c.out); err != nil {
+		if err := c.evaluator.Eval(page, end-page.Len, c.inputs, c.next.Push); err != nil {
 			return err
 		}
 	}

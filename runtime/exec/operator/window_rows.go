@@ -39,7 +39,7 @@ func (r *windowRows) add(batch *vector.Batch, starts []uint8, from, to int) erro
 	if from == to {
 		return nil
 	}
-	if r.open.Len > 0 && r.open.Len+to-from > r.w.BatchRows {
+	if r.open.Len > 0 && (r.open.Len+to-from > r.w.BatchRows || r.open.Size() > vector.BatchBytes/2) {
 		if err := r.turnPage(); err != nil {
 			return err
 		}
@@ -103,7 +103,10 @@ func (r *windowRows) reset() {
 		r.store.Close()
 		r.writer = r.store.NewWriter()
 	}
-	r.free = append(r.free, r.pages...)
+	if r.size <= vector.BatchBytes { // pages keep their memory, and each might come to keep that of the largest
+		r.free = append(r.free, r.pages...)
+	}
+	clear(r.pages)
 	r.pages, r.blocks, r.size = r.pages[:0], r.blocks[:0], 0
 	r.open.Reset(0)
 	r.run.Reset()

@@ -42,6 +42,7 @@ type Runner struct {
 func NewRunner(ctx context.Context, config Config, env functions.Env) *Runner {
 	r := &Runner{Config: config, seed: env.Seed}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
+	env.Stopped = r.Err
 	for slot := range config.Workers {
 		own := env
 		r.workers = append(r.workers, &Worker{Runner: r, Slot: slot, Env: &own})

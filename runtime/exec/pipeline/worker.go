@@ -70,7 +70,7 @@ func (l *link) Push(batch *vector.Batch) error {
 			continue
 		}
 		start, below := l.w.startTimer()
-		err := node.consumers[l.w.Slot].Push(batch)
+		err := node.push(l.w.Slot, batch)
 		l.w.stopTimer(node.Stats, start, below)
 		if errors.Is(err, ErrEnough) {
 			node.enough.Store(true)
@@ -82,6 +82,14 @@ func (l *link) Push(batch *vector.Batch) error {
 		return ErrEnough
 	}
 	return nil
+}
+
+// push gives a batch to a worker's consumer. A sink copies rows, so it gets large ones a few at a time.
+func (n *Node) push(slot int, batch *vector.Batch) error {
+	if len(n.Next) == 0 {
+		return batch.InPieces(n.consumers[slot].Push)
+	}
+	return n.consumers[slot].Push(batch)
 }
 
 // connect opens this worker's consumers for the nodes and all below them, unless an earlier run did.

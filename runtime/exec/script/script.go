@@ -99,7 +99,9 @@ type feeder struct {
 	blocks *shuffle.BlockWriter
 }
 
-func (f *feeder) Push(batch *vector.Batch) (err error) {
+func (f *feeder) Push(batch *vector.Batch) error { return batch.InPieces(f.feed) }
+
+func (f *feeder) feed(batch *vector.Batch) (err error) {
 	if t := (task{f.w.Task, f.w.Env.Task}); t != (task{}) {
 		block, err := f.blocks.WriteAll(batch)
 		f.mu.Lock()

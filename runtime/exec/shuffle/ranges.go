@@ -1,7 +1,6 @@
 package shuffle
 
 import (
-	"slices"
 	"sort"
 
 	"github.com/hivesh/hivesh/lang/vector"
@@ -25,11 +24,16 @@ type ranges struct {
 type bound struct{ fence, keys int }
 
 // Source returns the sorted rows, once every writer is flushed.
-func (s *Sorter) Source() pipeline.Source {
-	r := &ranges{Sorter: s, bounds: []bound{{}}, starts: []int{0}}
-	if len(s.runs) == 0 {
-		return r
+func (s *Sorter) Source() (pipeline.Source, error) {
+	for len(s.runs) > s.fanIn() {
+		if err := s.mergePass(); err != nil {
+			return nil, err
+		}
 	}
+	if len(s.runs) == 0 || !s.fenced() {
+		return merged{s}, nil
+	}
+	r := &ranges{Sorter: s, bounds: []bound{{}}, starts: []int{0}}
 	for i, key := range s.total {
 		key.Column = i
 		r.order = append(r.order, key)
@@ -41,9 +45,9 @@ func (s *Sorter) Source() pipeline.Source {
 		bytes += run.bytes
 	}
 	// Each range reads a block of every run in part, so it must be large beside that.
-	target := min(max(rangeBytes, 4*runBlockBytes*len(s.runs)), s.runner.Memory.Allowance()/3)
+	target := min(max(rangeBytes, 4*runBlockBytes*len(s.runs)), s.workBytes())
 	r.cut(max(target/(bytes/r.fences.Len+1), 1))
-	return r
+	return r, nil
 }
 
 // cut puts a bound at every step-th fence.
@@ -79,7 +83,7 @@ func (r *ranges) Morsels() int { return len(r.starts) - 1 }
 
 func (r *ranges) Open(w *pipeline.Worker, next pipeline.Consumer) (pipeline.ReadFunc, error) {
 	reader := &rangeReader{ranges: r, blocks: NewBlockReader(w.Runner), all: vector.NewBatch(r.placed), edge: vector.NewBatch(r.placed)}
-	out := vector.NewBatch(r.Schema)
+	push := r.pusher(w, next)
 	var sorter keys.Sorter
 	var sorted []int32
 	return func(morsel int) error {
@@ -88,11 +92,8 @@ func (r *ranges) Open(w *pipeline.Worker, next pipeline.Consumer) (pipeline.Read
 				return err
 			}
 			sorted = sorter.Sort(sorted, reader.all, r.total)
-			for rows := range slices.Chunk(sorted, w.BatchRows) {
-				out.Gather(reader.all, rows)
-				if err := next.Push(out); err != nil {
-					return err
-				}
+			if err := push(reader.all, sorted); err != nil {
+				return err
 			}
 		}
 		return nil

@@ -35,6 +35,7 @@ type SortPlan struct {
 //
 // Each worker writes sorted runs. Every row carries its place in the input as a last key, so no two are equal, and the
 // first rows of the runs' blocks cut the whole order into even ranges. Workers then sort those ranges independently.
+// Runs that are too many for that are first merged into longer ones.
 type Sorter struct {
 	SortPlan
 	*Store
@@ -43,19 +44,14 @@ type Sorter struct {
 
 	mu   sync.Mutex
 	runs []run
-}
-
-// run is sorted rows, in blocks.
-type run struct {
-	blocks []Block
-	fences *vector.Batch // the keys of each block's first row, in the total order's columns
-	bytes  int           // once decoded
+	// Fences are kept up to a bound, which long keys soon reach. One worker then merges all the rows.
+	fenceBytes, maxFenceBytes int
 }
 
 // NewSorter returns an empty sorter that keeps its rows in store.
 func NewSorter(store *Store, plan SortPlan) *Sorter {
 	return &Sorter{
-		SortPlan: plan, Store: store,
+		SortPlan: plan, Store: store, maxFenceBytes: max(store.runner.Memory.Allowance()/2, leastFenceBytes),
 		placed: slices.Concat(plan.Schema, []types.Type{types.BigInt}),
 		total:  slices.Concat(plan.Order, []keys.Order{{Column: len(plan.Schema)}}),
 	}
@@ -112,7 +108,7 @@ func (w *RunWriter) Add(batch *vector.Batch, ordinal int) error {
 	} else {
 		w.staged.AppendRange(&w.input, 0, batch.Len)
 	}
-	full := min(runBytes*(1+w.runs/16), s.runner.Memory.Allowance()/3)
+	full := min(runBytes*(1+w.runs/16), s.workBytes())
 	if s.Limit > 0 && s.GroupKeys == 0 && !s.Ranked && w.staged.Len/2 >= max(s.Limit, s.runner.BatchRows/2) {
 		w.keepTop()
 		w.cutoff = s.Limit - 1
@@ -203,27 +199,14 @@ func (w *RunWriter) writeRun() error {
 	if w.staged.Len == 0 {
 		return nil
 	}
-	s := w.sorter
-	rows := w.sortStaged()
-	rowBytes := w.staged.Size() / w.staged.Len
-	r := run{bytes: rowBytes * len(rows)}
-	var firsts []int32
-	for rows := range slices.Chunk(rows, max(min(runBlockBytes, s.runner.Memory.Allowance()/64)/rowBytes, 1)) {
-		block, err := w.blocks.Write(w.staged, rows)
-		if err != nil {
-			return err
-		}
-		r.blocks, firsts = append(r.blocks, block), append(firsts, rows[0])
+	var r run
+	if err := w.sorter.extend(&r, w.blocks, w.staged, w.sortStaged()); err != nil {
+		return err
 	}
-	view := s.keyView(w.staged)
-	r.fences = vector.NewBatch(view.Types())
-	r.fences.Append(view, firsts)
 	w.staged.Reset(0)
 	w.cutoff = -1
 	w.runs++
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.runs = append(s.runs, r)
+	w.sorter.keep(r)
 	return nil
 }
 

@@ -89,6 +89,14 @@ func (s *Store) Close() {
 	s.reserved.Release()
 }
 
+// replace frees the blocks, and takes over those of a sibling.
+func (s *Store) replace(sibling *Store) {
+	s.Close()
+	s.pages, sibling.pages = sibling.pages, nil
+	s.files, sibling.files = sibling.files, nil
+	s.reserved, sibling.reserved = sibling.reserved, s.reserved
+}
+
 // newPage returns an empty page, or nil if the budget is spent.
 func (s *Store) newPage(size int) []byte {
 	if s.MaxMemory > 0 && s.reserved.Peak() >= s.MaxMemory || !s.reserved.Grow(size) {
@@ -141,8 +149,13 @@ func (w *BlockWriter) WriteAll(batch *vector.Batch) (Block, error) {
 
 // Write stores the given rows of a batch.
 func (w *BlockWriter) Write(batch *vector.Batch, rows []int32) (Block, error) {
+	return w.WriteEncoded(w.encode(batch, rows), len(rows))
+}
+
+// encode returns a block of the given rows, which is valid until the next call.
+func (w *BlockWriter) encode(batch *vector.Batch, rows []int32) []byte {
 	w.encoded = w.encoder.Append(w.encoded[:0], batch, rows)
-	return w.WriteEncoded(w.encoded, len(rows))
+	return w.encoded
 }
 
 // WriteEncoded stores a copy of what a [vector.BlockEncoder] wrote.

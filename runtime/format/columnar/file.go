@@ -212,8 +212,7 @@ func (c *Footers[F]) Cut(split format.Piece) (pieces []format.Piece, err error) 
 
 // BatchRows is how many of the rows that are left make a batch. Very wide rows come a few at a time.
 func BatchRows(most int, left, rowSize int64) int {
-	const batchSize = 32 << 20
-	return int(min(int64(most), left, batchSize/max(rowSize, 1)+1))
+	return int(min(int64(most), left, 2*vector.BatchBytes/max(rowSize, 1)+1))
 }
 
 // Peek opens a file only to read its footer.
