@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"strings"
 	"syscall"
 
@@ -144,9 +145,10 @@ func copyFile(ctx context.Context, fsys FileSystem, from Info, to string) (err e
 		return err
 	}
 	defer func() { err = errors.Join(err, target.Close()) }()
-	// A local file is passed as it is, so that the kernel copies it.
-	reader, ok := source.(io.Reader)
-	if !ok {
+	var reader io.Reader
+	if local, ok := source.(*os.File); ok {
+		reader = streamOf(ctx, local)
+	} else {
 		reader = io.NewSectionReader(Ahead(source, from.Size), 0, from.Size)
 	}
 	const bytesBetweenCancels = 16 << 20

@@ -14,7 +14,7 @@ type Local struct{}
 
 // Open implements [FileSystem].
 func (Local) Open(path string) (File, error) {
-	f, err := os.Open(path)
+	f, err := openAtOnce(path)
 	if err != nil {
 		return nil, err
 	}

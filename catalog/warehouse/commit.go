@@ -63,6 +63,7 @@ func (tx committer) attempt() ([]Loaded, error) {
 		return nil, err
 	}
 	tx.committed, tx.loaded = true, append(tx.loaded, loaded...)
+	tx.w.crowded.remember(p)
 	tx.w.removeEmpty(pruned)
 	p.trimTrash()
 	if p.usesLastingTrash {

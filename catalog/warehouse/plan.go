@@ -2,13 +2,9 @@ package warehouse
 
 import (
 	"fmt"
-	"path"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
-	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/catalog/metastore"
 	"github.com/hivesh/hivesh/catalog/storage"
 	"github.com/hivesh/hivesh/lang/lists"
@@ -53,15 +49,6 @@ func (p *plan) hint(text string) {
 	if len(p.hints) < mostHints && !slices.Contains(p.hints, text) {
 		p.hints = append(p.hints, text)
 	}
-}
-
-// target is a folder that gets staged files.
-type target struct {
-	path     string
-	surveyed bool
-	names    map[string]bool
-	files    int
-	size     int64
 }
 
 func (p *plan) isGone(path string) bool { return within(p.gone, path) }
@@ -158,74 +145,6 @@ func (p *plan) add(move metastore.Move) error {
 	return p.makeFolder(storage.Dir(move.To))
 }
 
-// target returns the state of a destination, and whether this is the first delivery to it.
-func (p *plan) target(path string) (t *target, first bool) {
-	t = p.targets[path]
-	if t != nil {
-		return t, false
-	}
-	p.targets[path] = &target{path: path, names: map[string]bool{}}
-	return p.targets[path], true
-}
-
-// survey finds what will be left in a destination. Statistics that have the right number of files are believed, so
-// that adding a file does not cost a look at each of the others.
-func (p *plan) survey(t *target, statistics map[string]string) error {
-	if t.surveyed {
-		return nil
-	}
-	t.surveyed = true
-	info, err := p.stat(t.path)
-	if info == nil || err != nil {
-		return err
-	}
-	if !info.IsDir {
-		return fmt.Errorf("%s is a file, not a directory", t.path)
-	}
-	names, err := p.tx.Files().Names(t.path)
-	if err != nil {
-		return err
-	}
-	visible := 0
-	for _, name := range names {
-		if len(p.gone) == 0 || !p.gone[storage.Join(t.path, name)] {
-			t.names[name] = true
-			if !storage.Hidden(name) {
-				visible++
-			}
-		}
-	}
-	if visible == 0 {
-		return nil
-	}
-	size, err := strconv.ParseInt(statistics[catalog.TotalSize], 10, 64)
-	if err == nil && statistics[catalog.NumFiles] == strconv.Itoa(visible) {
-		t.files, t.size = visible, size
-		return nil
-	}
-	entries, err := p.tx.Files().List(t.path)
-	for _, entry := range entries {
-		if err == nil && !p.gone[entry.Path] {
-			_, err = p.tally(t, entry)
-		}
-	}
-	return err
-}
-
-// tally adds the data files at an entry to a destination's statistics, and returns them.
-func (p *plan) tally(t *target, entry storage.Info) (files []storage.Info, err error) {
-	if storage.Hidden(entry.Path) {
-		return nil, nil
-	}
-	files = []storage.Info{entry}
-	if entry.IsDir {
-		files, err = storage.DataFiles(p.tx.Files(), entry.Path)
-	}
-	t.files += len(files)
-	t.size += storage.TotalSize(files)
-	return files, err
-}
-
 // deliver plans to move a staged folder's entries, and some files from elsewhere, into a destination, and returns their size.
 func (p *plan) deliver(staged string, direct []storage.Info, t *target) (size int64, err error) {
 	if staged, err = p.nearTo(staged, t.path); err != nil {
@@ -240,7 +159,10 @@ func (p *plan) deliver(staged string, direct []storage.Info, t *target) (size in
 	hidden := func(entry storage.Info) bool { return storage.Hidden(entry.Path) }
 	markers := slices.DeleteFunc(slices.Clone(entries), func(entry storage.Info) bool { return !hidden(entry) })
 	for _, entry := range append(slices.DeleteFunc(entries, hidden), markers...) {
-		name := FreeName(t.names, storage.Base(entry.Path))
+		name, err := p.freeName(t, storage.Base(entry.Path))
+		if err != nil {
+			return 0, err
+		}
 		files, err := p.tally(t, entry)
 		if err == nil {
 			err = p.willSync(entry)
@@ -282,25 +204,6 @@ func (p *plan) nearTo(staged, destination string) (string, error) {
 		return "", err
 	}
 	return closer, storage.Copy(p.tx.ctx, files, storage.Info{Path: staged, IsDir: true}, closer)
-}
-
-// FreeName takes the first copy of a name that is not among the taken ones.
-func FreeName(taken map[string]bool, name string) string {
-	free := name
-	for n := 1; taken[free]; n++ {
-		free = copyName(name, n)
-	}
-	taken[free] = true
-	return free
-}
-
-// copyName is Hive's name for the nth file that would have the same name: 000000_0_copy_1, kv_copy_2.txt.
-func copyName(name string, n int) string {
-	if n == 0 {
-		return name
-	}
-	extension := path.Ext(name)
-	return strings.TrimSuffix(name, extension) + "_copy_" + strconv.Itoa(n) + extension
 }
 
 // parentsOf lists the folders that moves change.

@@ -51,7 +51,7 @@ type Staging struct {
 	listedIn  string            // see [Tx.StageListed]
 	adds      bool              // to what is in that folder
 	counts    map[string]Counts // nil if unknown
-	names     map[string]bool   // of the files from AddFile
+	names     Names             // of the files from AddFile
 	taken     []string          // their sources, which go when they arrive
 	direct    []storage.Info    // files that go to the destination from where they are
 }
@@ -163,10 +163,7 @@ func (p *plan) stageStranded(staging *Staging, destination string) error {
 
 // AddFileAs is [Staging.AddFile] under another name, which may lead into a folder that exists.
 func (s *Staging) AddFileAs(source storage.Info, name string, take bool) error {
-	if s.names == nil {
-		s.names = map[string]bool{}
-	}
-	to := storage.Join(s.Dir, FreeName(s.names, name))
+	to := storage.Join(s.Dir, s.names.Free(name))
 	if s.takes(source, take) {
 		s.taken = append(s.taken, source.Path)
 		if err := s.tx.checkDelete(source.Path); err != nil || s.tx.Files().Link(source.Path, to) == nil {

@@ -54,7 +54,7 @@ func (tx *Tx) unlock() error { return errors.Join(tx.note.withdraw(), tx.locks.r
 
 // Files is the file system for every path that the statement may use.
 func (tx *Tx) Files() storage.FileSystem {
-	return tx.session.files(tx.session.scratch.id, tx.scratch.id)
+	return storage.Interruptible(tx.ctx, tx.session.files(tx.session.scratch.id, tx.scratch.id))
 }
 
 // Resolver resolves the paths in the statement.

@@ -70,13 +70,14 @@ type Warehouse struct {
 	swept   *sync.Once
 	traced  *atomic.Bool  // all tables' locations have been searched for symbolic links
 	trimmed *atomic.Int64 // when the trash was last trimmed, in Unix nanoseconds
+	crowded *crowdedFolders
 }
 
 // Open returns a warehouse. It touches no file until a statement needs one.
 func Open(config Config) *Warehouse {
 	config.Root = storage.Join(config.Root)
 	config.Own = cmp.Or(config.Own, storage.Join(config.Root, OwnFolder))
-	w := &Warehouse{config: config, swept: new(sync.Once), traced: new(atomic.Bool), trimmed: new(atomic.Int64)}
+	w := &Warehouse{config: config, swept: new(sync.Once), traced: new(atomic.Bool), trimmed: new(atomic.Int64), crowded: &crowdedFolders{}}
 	c := &w.config
 	if c.Transactional == nil {
 		c.Transactional = func(*catalog.Table) bool { return false }

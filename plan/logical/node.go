@@ -67,9 +67,13 @@ type Scan struct {
 	// Filter is the terms above the scan that read only the table's columns, which they know by position. A kind may
 	// leave out files that they rule out.
 	Filter []*eval.Expr
-	Parts  []Part // the folders that PartitionFilter leaves
-	Pruned int    // how many partitions it does not leave
-	Blocks *Blocks
+	// First, if not 0, lets a kind give just so many partitions, where they are a small share of those that are left.
+	// It then sets Partial.
+	First   int
+	Partial bool
+	Parts   []Part // the folders that PartitionFilter leaves
+	Pruned  int    // how many partitions it does not leave
+	Blocks  *Blocks
 }
 
 // ScanColumn is an output of a scan and where it comes from.

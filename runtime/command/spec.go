@@ -2,7 +2,6 @@ package command
 
 import (
 	"cmp"
-	"math/big"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/lang/syntax"
-	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/plan/lint"
 )
 
@@ -89,12 +87,7 @@ func Like(pattern string) (*regexp.Regexp, error) {
 
 // Values returns the value of each key, and whether the clause gives exactly that.
 func (s Spec) Values() ([]string, bool) {
-	values := make([]string, len(s.keys))
-	for _, t := range s.Terms {
-		if t.op == syntax.Equal {
-			values[t.Key] = t.value
-		}
-	}
+	_, values := s.equalities()
 	return values, len(s.Terms) == len(s.keys) && !slices.Contains(values, "")
 }
 
@@ -140,33 +133,10 @@ func (s Spec) holds(t Term, value string) bool {
 	return order == 0
 }
 
-// compareValues relies on dates and times being spelt so that their texts sort as they do.
-func compareValues(t types.Type, a, b string) int {
-	if t.IsNumeric() {
-		const bits = 256 // enough to tell apart any two decimals
-		x, _, errX := big.ParseFloat(a, 10, bits, big.ToNearestEven)
-		y, _, errY := big.ParseFloat(b, 10, bits, big.ToNearestEven)
-		if errX == nil && errY == nil {
-			return x.Cmp(y)
-		}
-	}
-	if t.Kind == types.CharKind {
-		a, b = strings.TrimRight(a, " "), strings.TrimRight(b, " ")
-	}
-	return cmp.Compare(a, b)
-}
-
-// MatchingAny keeps the partitions that any of the clauses matches.
-func MatchingAny(partitions [][]string, specs ...Spec) [][]string {
-	return slices.DeleteFunc(partitions, func(values []string) bool {
-		return !slices.ContainsFunc(specs, func(s Spec) bool { return s.Matches(values) })
-	})
-}
-
 // MatchingValues lists the values of the partitions that a clause matches.
 func (e Env) MatchingValues(table *catalog.Table, s Spec) ([][]string, error) {
 	all, err := e.Tx.PartitionValues(table)
-	return MatchingAny(all, s), err
+	return slices.DeleteFunc(all, func(values []string) bool { return !s.Matches(values) }), err
 }
 
 // Matching returns copies, which may be changed, of the partitions that a clause matches. With no clause, that is all.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"strings"
 
@@ -25,7 +24,7 @@ type ScriptFile struct {
 func (s *Session) OpenScript(ctx context.Context, typed string) (file ScriptFile, err error) {
 	s.servers.running.Store(&ctx)
 	if file.Path, err = s.resourcePath(typed); err == nil {
-		file.ReadCloser, err = s.openStream(file.Path)
+		file.ReadCloser, err = s.openStream(ctx, file.Path)
 	}
 	if err != nil {
 		return file, fmt.Errorf("Could not open input file for reading: %w", err)
@@ -33,9 +32,9 @@ func (s *Session) OpenScript(ctx context.Context, typed string) (file ScriptFile
 	return file, nil
 }
 
-func (s *Session) openStream(path string) (io.ReadCloser, error) {
+func (s *Session) openStream(ctx context.Context, path string) (io.ReadCloser, error) {
 	if storage.Scheme(path) == "" {
-		return os.Open(path) // it may be a pipe, which has no size
+		return storage.OpenStream(ctx, path)
 	}
 	text, err := storage.ReadFile(s.warehouse.Files(), path)
 	return io.NopCloser(bytes.NewReader(text)), err

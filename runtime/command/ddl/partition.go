@@ -112,11 +112,12 @@ func dropPartitions(e command.Env, table *catalog.Table, a *syntax.DropPartition
 		if len(specs[i].Terms) < len(clause) {
 			return command.Refuse("DROP PARTITION needs a value for each column that it names")
 		}
-		if !e.MayBeAbsent(a.IfExists) && !slices.ContainsFunc(all, specs[i].Matches) {
-			return specs[i].NotFound()
-		}
 	}
-	partitions, err := e.Tx.Partitions(table, command.MatchingAny(all, specs...))
+	matching, found := command.MatchingAny(all, specs)
+	if absent := slices.Index(found, false); absent >= 0 && !e.MayBeAbsent(a.IfExists) {
+		return specs[absent].NotFound()
+	}
+	partitions, err := e.Tx.Partitions(table, matching)
 	if len(partitions) == 0 {
 		return err
 	}

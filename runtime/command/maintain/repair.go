@@ -1,6 +1,7 @@
 package maintain
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -83,16 +84,19 @@ func comparePartitions(e command.Env, table *catalog.Table, clause syntax.Partit
 	if err != nil {
 		return nil, nil, err
 	}
-	names, locations := map[string]bool{}, map[string]bool{}
+	names, locations, parents := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, partition := range partitions {
 		names[command.PartitionName(table, partition)], locations[partition.Location] = true, true
-		if exists, err := storage.Exists(e.Tx.Files(), partition.Location); err != nil {
-			return nil, nil, err
+		for dir := storage.Dir(partition.Location); !parents[dir]; dir = storage.Dir(dir) {
+			parents[dir] = true
+		}
+		if exists, err := storage.Exists(e.Tx.Files(), partition.Location); cmp.Or(err, e.Context.Err()) != nil {
+			return nil, nil, cmp.Or(err, e.Context.Err())
 		} else if !exists && wanted.Matches(partition.Values) {
 			missing = append(missing, partition)
 		}
 	}
-	err = walkPartitionFolders(e, table.PartitionKeys, table.Location, nil, locations, func(folder string, values []string) {
+	err = walkPartitionFolders(e, table.PartitionKeys, table.Location, nil, knownFolders{locations, parents}, func(folder string, values []string) {
 		partition := warehouse.NewPartition(table, values)
 		partition.Location = folder
 		if name := command.PartitionName(table, partition); !names[name] && wanted.Matches(values) {
@@ -103,9 +107,12 @@ func comparePartitions(e command.Env, table *catalog.Table, clause syntax.Partit
 	return unlisted, missing, err
 }
 
+// knownFolders holds the partitions' folders, and all the folders above those.
+type knownFolders struct{ locations, parents map[string]bool }
+
 // walkPartitionFolders visits each key=value folder of the last key, other than those that are known.
 func walkPartitionFolders(
-	e command.Env, keys []catalog.Column, dir string, values []string, known map[string]bool, visit func(string, []string),
+	e command.Env, keys []catalog.Column, dir string, values []string, known knownFolders, visit func(string, []string),
 ) error {
 	if len(keys) == 0 {
 		visit(dir, values)
@@ -116,23 +123,14 @@ func walkPartitionFolders(
 		key, value, named := strings.Cut(storage.Base(entry.Path), "=")
 		isPartition := entry.IsDir && named && value != "" && strings.EqualFold(catalog.UnescapePathName(key), keys[0].Name)
 		switch {
-		case err != nil || known[entry.Path]:
+		case err != nil || known.locations[entry.Path]:
 		case isPartition:
 			err = walkPartitionFolders(e, keys[1:], entry.Path, append(slices.Clone(values), catalog.UnescapePathName(value)), known, visit)
-		case storage.Hidden(entry.Path) || holdsAny(entry.Path, known):
+		case storage.Hidden(entry.Path) || known.parents[entry.Path]:
 		case settings.MsckPathValidation.Get(e.Settings) == "throw":
 			err = diag.Executionf("MSCK found %s where it expected a folder named %s=VALUE", entry.Path, keys[0].Name).
 				WithHint("To pass over such paths, set hive.msck.path.validation=skip.")
 		}
 	}
 	return err
-}
-
-func holdsAny(dir string, paths map[string]bool) bool {
-	for path := range paths {
-		if storage.Within(dir, path) {
-			return true
-		}
-	}
-	return false
 }

@@ -25,7 +25,11 @@ func optimizePlan(e command.Env, bound *logical.Plan, blocks scans.ChooseBlocks,
 	if blocks == nil && settings.IndexFilter.Get(e.Settings) {
 		blocks = index.Chooser{Context: e.Context, Tx: e.Tx, Env: e.Functions, Formats: e.Formats, Hint: e.Hint}.Blocks
 	}
-	if plan, err = scans.Plan(e.Tables, plan, blocks); cmp.Or(err, e.StrictError()) != nil {
+	options := scans.Options{Blocks: blocks}
+	if !forExplain {
+		options.Filled = func(limit *logical.Limit) bool { return isFilled(e, bound.IDs, limit) }
+	}
+	if plan, err = scans.Plan(e.Tables, plan, options); cmp.Or(err, e.StrictError()) != nil {
 		return nil, nil, cmp.Or(err, e.StrictError())
 	}
 	measurements := optimize.Measurements(plan, e.Settings, forExplain)

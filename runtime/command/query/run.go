@@ -108,22 +108,37 @@ func Rows(e command.Env, plan *logical.Plan) (rows [][]vector.Value, _ error) {
 	return rows, err
 }
 
-// RunRewrite is [table.Env.Run]. The job runs here, whatever the engine, and is not logged.
+// RunRewrite is [table.Env.Run].
 func RunRewrite(e command.Env, plan *logical.Plan, dir string) (rows int64, _ []table.Report, _ error) {
+	to := &operator.Destination{Files: e.Tx.Files(), Dir: dir}
+	options := job.Options{Destinations: map[int]*operator.Destination{}}
+	for i := range plan.Outputs {
+		options.Destinations[i] = to
+	}
+	err := runHere(e, plan, options)
+	return to.Written()[""].Rows, to.Reports(), err
+}
+
+// isFilled is [scans.Options.Filled]. It leaves an error for the statement itself to meet.
+func isFilled(e command.Env, ids *logical.IDs, limit *logical.Limit) bool {
+	var rows int64
+	count := func(batch *vector.Batch) error {
+		rows += int64(batch.Len)
+		return nil
+	}
+	plan := &logical.Plan{IDs: ids, Outputs: []logical.Output{{Input: limit}}}
+	return runHere(e, plan, job.Options{Result: count}) == nil && rows == limit.Count
+}
+
+// runHere runs a plan whose scans have their parts: as it is, in this process whatever the engine, and with no log.
+func runHere(e command.Env, plan *logical.Plan, options job.Options) error {
 	stages, err := physical.Stages(plan, physical.Options{
 		Settings: e.Settings, Estimate: optimize.New(e.Functions).Estimate, MemoryLimit: e.Session.MemoryLimit(e.Settings),
 	})
 	if err != nil {
-		return 0, nil, err
+		return err
 	}
-	to := &operator.Destination{Files: e.Tx.Files(), Dir: dir}
-	options := job.Options{
-		Env: *e.Functions, Files: e.Tx.Files(), Formats: e.Formats, Memory: e.Session.Budget(e.Settings),
-		Destinations: map[int]*operator.Destination{},
-	}
-	for i := range plan.Outputs {
-		options.Destinations[i] = to
-	}
+	options.Env, options.Files, options.Formats, options.Memory = *e.Functions, e.Tx.Files(), e.Formats, e.Session.Budget(e.Settings)
 	_, err = job.Run(e.Context, stages, options)
-	return to.Written()[""].Rows, to.Reports(), err
+	return err
 }

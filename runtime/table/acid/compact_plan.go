@@ -97,10 +97,10 @@ func (c *compaction) layout() format.Layout {
 // all that is in them: text, say, may hold more than its columns show.
 func (c *compaction) planPlain(rewrite *directory.Rewrite, dir string, files []storage.Info) error {
 	err := c.Tx.Files().MkdirAll(storage.Join(rewrite.Dir, dir))
-	names := map[string]bool{}
+	var names warehouse.Names
 	if !c.Formats.Traits(c.Partition.Format).Concatenates || len(c.Partition.SortColumns) > 0 {
 		for i := 0; i < len(files) && err == nil; i++ {
-			err = rewrite.Keep(dir+"/"+warehouse.FreeName(names, storage.Base(files[i].Path)), files[i])
+			err = rewrite.Keep(dir+"/"+names.Free(storage.Base(files[i].Path)), files[i])
 		}
 		return err
 	}
@@ -110,7 +110,7 @@ func (c *compaction) planPlain(rewrite *directory.Rewrite, dir string, files []s
 			groups, err = directory.Groups(c.Env, c.Partition.Storage, c.Properties, files)
 		}
 		for i := 0; i < len(groups) && err == nil; i++ {
-			err = rewrite.Merge(dir+"/"+warehouse.FreeName(names, table.FileName(bucket)), groups[i])
+			err = rewrite.Merge(dir+"/"+names.Free(table.FileName(bucket)), groups[i])
 		}
 	}
 	return err

@@ -33,6 +33,9 @@ type (
 	filesAt      string
 )
 
+// smallShare is one in how many partitions may be read in vain, in the hope that a LIMIT needs no others.
+const smallShare = 8
+
 // Parts tests the values of all partitions as one batch, and fetches the records of only those that pass.
 func (Kind) Parts(env *table.Env, scan *logical.Scan) (parts []logical.Part, pruned int, err error) {
 	t := scan.Table
@@ -49,6 +52,10 @@ func (Kind) Parts(env *table.Env, scan *logical.Scan) (parts []logical.Part, pru
 	if err != nil {
 		return nil, 0, fmt.Errorf("choosing the partitions of %s: %w", t.Name, err)
 	}
+	scan.Partial = scan.First > 0 && scan.First*smallShare < len(matches)
+	if scan.Partial {
+		matches = matches[:scan.First]
+	}
 	partitions, err := env.Tx.Partitions(t, lists.Map(matches, func(m logical.Match) []string { return values[m.Index] }))
 	for i, p := range partitions {
 		if p != nil { // another engine may have just dropped it
@@ -59,7 +66,7 @@ func (Kind) Parts(env *table.Env, scan *logical.Scan) (parts []logical.Part, pru
 		}
 	}
 	// Each remote listing is a request, which only an empty result is worth.
-	if env.Misread != nil && scan.Named == nil && (storage.Scheme(t.Location) == "" || len(parts) == 0) {
+	if env.Misread != nil && !scan.Partial && scan.Named == nil && (storage.Scheme(t.Location) == "" || len(parts) == 0) {
 		env.Misread(unregistered(env, scan, values))
 	}
 	return parts, len(values) - len(parts), err

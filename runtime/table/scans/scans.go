@@ -24,34 +24,56 @@ import (
 // ChooseBlocks finds the ranges of a scan's files that its filter needs, or returns nil for all of them.
 type ChooseBlocks func(scan *logical.Scan, filter []*eval.Expr) *logical.Blocks
 
-// Plan returns a copy of a plan whose scans have their parts. choose may be nil.
-func Plan(env *table.Env, plan *logical.Plan, choose ChooseBlocks) (_ *logical.Plan, err error) {
-	var visit func(n logical.Node, filter []*eval.Expr) logical.Node
-	visit = func(n logical.Node, filter []*eval.Expr) logical.Node {
-		if scan, ok := n.(*logical.Scan); ok && err == nil {
-			if scan, err = planScan(env, scan, filter); err == nil && choose != nil && !env.Target(scan.Table).Can.Transactional {
-				scan.Blocks = choose(scan, filter)
-			}
-			return scan
-		}
-		filter = nil
-		if f, ok := n.(*logical.Filter); ok {
-			filter = f.Terms
-		}
-		inputs := slices.Clone(n.Inputs())
-		for i, input := range inputs {
-			inputs[i] = visit(input, filter)
-		}
-		return n.WithInputs(inputs)
-	}
+// Options lets scans read less. Each may be nil.
+type Options struct {
+	Blocks ChooseBlocks
+	// Filled runs a limit whose scan has its parts, and reports whether it gets all the rows that it wants.
+	Filled func(limit *logical.Limit) bool
+}
+
+type planner struct {
+	Options
+	env *table.Env
+	err error
+}
+
+// Plan returns a copy of a plan whose scans have their parts.
+func Plan(env *table.Env, plan *logical.Plan, options Options) (*logical.Plan, error) {
+	p := &planner{Options: options, env: env}
 	planned := &logical.Plan{IDs: plan.IDs, Outputs: slices.Clone(plan.Outputs), Shares: slices.Clone(plan.Shares)}
 	for i, share := range planned.Shares {
-		planned.Shares[i] = visit(share, nil)
+		planned.Shares[i] = p.visit(share, nil, 0)
 	}
 	for i, output := range planned.Outputs {
-		planned.Outputs[i].Input = visit(output.Input, nil)
+		planned.Outputs[i].Input = p.visit(output.Input, nil, 0)
 	}
-	return planned, err
+	return planned, p.err
+}
+
+// visit plans the scans below a node, which has the given filter just above it. first is for [logical.Scan.First].
+func (p *planner) visit(n logical.Node, filter []*eval.Expr, first int) logical.Node {
+	var terms []*eval.Expr
+	switch n := n.(type) {
+	case *logical.Scan:
+		if p.err != nil {
+			return n
+		}
+		if n, p.err = planScan(p.env, n, filter, first); p.err == nil && p.Blocks != nil && !p.env.Target(n.Table).Can.Transactional {
+			n.Blocks = p.Blocks(n, filter)
+		}
+		return n
+	case *logical.Limit:
+		if first == 0 && p.Filled != nil && streamedScan(n.Input) != nil {
+			return p.planLimit(n)
+		}
+	case *logical.Filter:
+		terms = n.Terms
+	}
+	inputs := slices.Clone(n.Inputs())
+	for i, input := range inputs {
+		inputs[i] = p.visit(input, terms, first)
+	}
+	return n.WithInputs(inputs)
 }
 
 // listingsAtOnce is for folders on servers, where a listing is mostly a wait.
@@ -79,8 +101,9 @@ func overColumns(scan *logical.Scan, terms []*eval.Expr) (filter []*eval.Expr) {
 	return filter
 }
 
-func planScan(env *table.Env, asked *logical.Scan, filter []*eval.Expr) (_ *logical.Scan, err error) {
+func planScan(env *table.Env, asked *logical.Scan, filter []*eval.Expr, first int) (_ *logical.Scan, err error) {
 	scan := *asked
+	scan.First = first
 	if env.Kinds.Keeper(scan.Table) != nil {
 		scan.Filter = overColumns(asked, filter)
 	}
