@@ -27,6 +27,19 @@ func (w *Warehouse) Rehearsal(ctx context.Context) (*Warehouse, error) {
 	return Open(config), err
 }
 
+// Records is the metastore.
+func (w *Warehouse) Records() metastore.Store { return w.config.Store }
+
+// WithRecords returns a rehearsal's warehouse with other databases and tables, and with a trash of its own that starts as w's.
+func (w *Warehouse) WithRecords(records metastore.Store) *Warehouse {
+	view, own := *w, &unrecorded{Store: records}
+	if shared, ok := w.config.Store.(*unrecorded); ok {
+		own.trash = slices.Clip(shared.trash)
+	}
+	view.config.Store = own
+	return &view
+}
+
 func copyRecords(ctx context.Context, from, to metastore.Store) error {
 	databases, err := from.Databases(ctx)
 	if err != nil {

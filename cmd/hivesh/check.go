@@ -1,7 +1,8 @@
 package main
 
 import (
-	"context"
+	"bufio"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -12,40 +13,30 @@ import (
 	"github.com/hivesh/hivesh/cmd/hivesh/project/check"
 	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/settings"
-	"github.com/hivesh/hivesh/runtime/session"
 )
 
 func newCheckCommand(start *startup) *cobra.Command {
-	var initFiles []string
+	f := &folder{startup: start}
 	var strict, upgrade bool
 	cmd := &cobra.Command{
-		Use:   "check SCRIPT...",
+		Use:   "check DIR|SCRIPT...",
 		Short: "Find the errors and traps in scripts, without running them",
-		Long: "Parses and binds each script against the warehouse's tables and the script's own DDL. " +
+		Long: "Parses and binds each script against the warehouse's tables and those that the scripts define. " +
 			"It runs nothing and writes nothing.",
-		Args: operands(cobra.MinimumNArgs(1)),
-		RunE: func(_ *cobra.Command, scripts []string) error {
+		RunE: func(_ *cobra.Command, paths []string) error {
 			ctx, stop := untilSignal(os.Interrupt)
 			defer stop()
-			checker := &check.Checker{Out: os.Stdout, Upgrade: upgrade}
 			if upgrade {
 				start.hiveconf = append(start.hiveconf, settings.HiveVersion.Name+"="+dialect.Hive3.Version())
 			}
-			for _, path := range scripts {
-				if err := checkInOrder(ctx, start, checker, append(slices.Clip(initFiles), path)); err != nil {
-					return err
-				}
+			g, err := f.graph(ctx, paths, false)
+			if err != nil {
+				return err
 			}
-			if checker.Errors+checker.Warnings > 0 {
-				fmt.Fprintf(os.Stderr, "%d error(s), %d warning(s)\n", checker.Errors, checker.Warnings)
-			}
-			if checker.Errors > 0 || strict && checker.Warnings > 0 {
-				return errReported
-			}
-			return nil
+			return reportFindings(check.Findings(g, upgrade), f.format, strict)
 		},
 	}
-	cmd.Flags().StringArrayVarP(&initFiles, "init", "i", nil, "take `FILE`, such as shared DDL, to come before each script")
+	f.declare(cmd, check.Formats()...)
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
 	cmd.Flags().BoolVar(&upgrade, "upgrade", false, "list each place whose result or validity changes from Hive 3.1 to 4")
 	start.declareTarget(cmd)
@@ -53,15 +44,21 @@ func newCheckCommand(start *startup) *cobra.Command {
 	return cmd
 }
 
-// checkInOrder checks files in one new session.
-func checkInOrder(ctx context.Context, start *startup, checker *check.Checker, paths []string) error {
-	return start.withSession(session.Config{Rehearsal: true}, func(s *session.Session) error {
-		err := checker.Script(ctx, s, "--database", strings.NewReader(start.useStatement()))
-		for _, path := range paths {
-			if err == nil {
-				err = checker.File(ctx, s, path)
-			}
-		}
+func reportFindings(findings []check.Finding, format string, strict bool) error {
+	out := bufio.NewWriter(os.Stdout)
+	if err := errors.Join(check.Print(out, format, findings, releaseName()), out.Flush()); err != nil {
 		return err
-	})
+	}
+	failures, warnings := check.Names(findings, check.Error), check.Names(findings, check.Warning)
+	if warnings != nil {
+		names := strings.Join(slices.Compact(slices.Sorted(slices.Values(warnings))), ", ")
+		fmt.Fprintf(os.Stderr, "To silence one, put -- hivesh: ignore NAME above it. The names here: %s\n", names)
+	}
+	if failures != nil || warnings != nil {
+		fmt.Fprintf(os.Stderr, "%d error(s), %d warning(s)\n", len(failures), len(warnings))
+	}
+	if failures != nil || strict && warnings != nil {
+		return errReported
+	}
+	return nil
 }

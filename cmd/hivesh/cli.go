@@ -110,19 +110,24 @@ func (c *cli) prepare(ctx context.Context, sh *shell.Shell) error {
 	if err := sh.Run(ctx, shell.Source{}, strings.NewReader(c.useStatement())); err != nil {
 		return err
 	}
-	files := c.initFiles
-	for _, dir := range []string{c.hiveConfDir(), os.Getenv("HOME")} {
-		path := filepath.Join(dir, ".hiverc")
-		if _, err := os.Stat(path); err == nil && dir != "" && c.initFiles == nil {
-			files = append(files, path)
-		}
-	}
-	for _, path := range files {
+	for _, path := range c.orHiverc(c.initFiles) {
 		if err := sh.RunFile(ctx, path); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// orHiverc returns the files of -i or, if there are none, the .hiverc files that exist.
+func (s *startup) orHiverc(initFiles []string) []string {
+	files := initFiles
+	for _, dir := range []string{s.hiveConfDir(), os.Getenv("HOME")} {
+		path := filepath.Join(dir, ".hiverc")
+		if _, err := os.Stat(path); err == nil && dir != "" && initFiles == nil {
+			files = append(files, path)
+		}
+	}
+	return files
 }
 
 func (c *cli) runInput(ctx context.Context, sh *shell.Shell, interactive bool) error {

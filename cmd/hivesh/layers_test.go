@@ -20,7 +20,7 @@ var layers = map[string][]string{
 	"runtime":         {"session", "command", "cluster", "udf", "exec", "table", "format", "keys"},
 	"runtime/command": {"commands", "access maintain show transfer", "ddl", "query", ". dfs", "infoschema"},
 	"runtime/exec":    {"job", "operator script", "shuffle", "pipeline", "memory child"},
-	"plan":            {"plantest", "explain lint tasks", "physical", "stage", "bind optimize", "logical"},
+	"plan":            {"plantest", "explain lineage lint tasks", "physical", "stage", "bind optimize", "logical"},
 	"catalog":         {"backend faulttest", "hms jdbc", "warehouse", "metastore", "storage", ". network"},
 }
 

@@ -82,6 +82,7 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	start.declare(root)
 	root.AddCommand(newDFSCommand(&start), newTestCommand(&start), newCheckCommand(&start), newDoctorCommand(&start), newSparkTaskCommand())
+	root.AddCommand(newLineageCommand(&start), newRunCommand(&start))
 	root.AddCommand(newServeCommand(&start))
 	return root
 }

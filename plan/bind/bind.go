@@ -61,6 +61,14 @@ type Statement struct {
 	Plan *logical.Plan
 	// Reads lists the tables and views that it reads, each once. What it writes is in the plan's targets.
 	Reads []*catalog.Table
+	Views []View // each time that one is read, inner ones first
+}
+
+// View says where in a plan a view's query ends.
+type View struct {
+	Table   *catalog.Table
+	Rows    logical.Node
+	Columns []logical.Column
 }
 
 // binder holds what belongs to a whole statement.
@@ -68,6 +76,7 @@ type binder struct {
 	Env
 	ids     *logical.IDs
 	reads   []*catalog.Table
+	bodies  []View
 	tables  map[catalog.TableName]*catalog.Table // the reads, by name
 	shares  []*share                             // each after those that it reads
 	views   []catalog.TableName                  // being expanded, outermost first
@@ -101,7 +110,7 @@ func (b *binder) finish(outputs ...logical.Output) *Statement {
 			output.Target.Can = b.Catalog.Capabilities(output.Target.Table)
 		}
 	}
-	return &Statement{Plan: &logical.Plan{IDs: b.ids, Outputs: outputs, Shares: b.numberShares()}, Reads: b.reads}
+	return &Statement{Plan: &logical.Plan{IDs: b.ids, Outputs: outputs, Shares: b.numberShares()}, Reads: b.reads, Views: b.bodies}
 }
 
 // Query binds a query whose rows go to the user.
@@ -170,9 +179,9 @@ func (env Env) CreateAs(query *syntax.Query, define func([]catalog.Column) (*cat
 	return b.finish(output), nil
 }
 
-// ViewColumns checks the query of a view that is being created or altered, and returns its columns.
+// ViewQuery binds the query of a view that is being created or altered.
 // It refuses a query that reads the view itself.
-func (env Env) ViewColumns(view catalog.TableName, query *syntax.Query) ([]catalog.Column, error) {
+func (env Env) ViewQuery(view catalog.TableName, query *syntax.Query) (*Statement, error) {
 	b, f := env.start()
 	b.views = []catalog.TableName{view}
 	rows, err := b.query(query, f)
@@ -184,7 +193,7 @@ func (env Env) ViewColumns(view catalog.TableName, query *syntax.Query) ([]catal
 			return nil, diag.Semanticf(0, diag.Pos{}, "View definition references temporary table %s", table.Name)
 		}
 	}
-	return rows.schema(), nil
+	return b.finish(logical.Output{Input: rows.node, Columns: rows.logicalColumns()}), nil
 }
 
 // Constant evaluates an expression that reads no column.

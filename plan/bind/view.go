@@ -52,6 +52,11 @@ func (k *block) view(view *catalog.Table, ref *syntax.Table, alias string) (rela
 	if err != nil {
 		return relation{}, err
 	}
+	node, columns := oneIDForEachName(k.ids, rows.node, rows.logicalColumns())
+	k.bodies = append(k.bodies, View{view, node, columns})
+	for i, column := range columns {
+		rows.node, rows.columns[i].Column = node, column
+	}
 	return rows.as(k.ids, alias, nil)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/lang/syntax"
 	"github.com/hivesh/hivesh/plan/bind"
+	"github.com/hivesh/hivesh/plan/lineage"
 	"github.com/hivesh/hivesh/plan/lint"
 	"github.com/hivesh/hivesh/plan/stage"
 	"github.com/hivesh/hivesh/runtime/exec/job"
@@ -40,6 +41,8 @@ type Env struct {
 	Unset     []Unset
 	// Rehearsing says that Tx changes only a copy of the catalog, and that no row is to be read or written.
 	Rehearsing bool
+	// Effects, unless it is nil, collects what the statement touches.
+	Effects *lineage.Effects
 	// OnFile, if it is set, sees each FROM 'path' that is bound.
 	OnFile func(file *syntax.File, resolved string)
 }

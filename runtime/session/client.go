@@ -6,6 +6,7 @@ import (
 	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/lang/vector"
+	"github.com/hivesh/hivesh/plan/lineage"
 	"github.com/hivesh/hivesh/runtime/command"
 )
 
@@ -32,6 +33,7 @@ type Summary struct {
 	Command bool  // it was SET, dfs or the like, after which Hive prints no OK
 	Fetched int64 // rows
 	Elapsed time.Duration
+	Effects lineage.Effects // if the session tracks them
 }
 
 // relay counts the rows that pass. It masks the secrets in notices, and puts their places in terms of the script.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/hivesh/hivesh/catalog"
+	"github.com/hivesh/hivesh/catalog/metastore"
 	"github.com/hivesh/hivesh/catalog/warehouse"
 	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/script"
@@ -34,6 +35,10 @@ type Options struct {
 	Defaults settings.Values
 	// Stubs, by class, count only in a sandbox or a rehearsal, so that their answers reach no real table.
 	Stubs map[string]Stub
+	// Tracks has each [Summary] say what its statement touched, even if that failed.
+	Tracks bool
+	// Catalog, in a rehearsal, takes the place of the engine's for this session.
+	Catalog metastore.Store
 	// Restrictions is set for a remote user.
 	Restrictions *Restrictions
 }
@@ -56,6 +61,7 @@ type Session struct {
 	servers        servers
 	toldOfNoMaster bool
 	access         command.Access
+	tracks         bool
 
 	restrictions *Restrictions // nil for a local user
 }
@@ -78,6 +84,9 @@ func (e *Engine) NewSession(options Options) *Session {
 		code: userCode{temporary: map[string]stage.Definition{}},
 	}
 	s.openWarehouse()
+	if s.tracks = options.Tracks; options.Catalog != nil {
+		s.warehouse.Warehouse = s.warehouse.WithRecords(options.Catalog)
+	}
 	for name, value := range options.Defaults {
 		if _, isSet := s.settings[name]; !isSet && !e.pins(name) {
 			s.settings[name] = value
@@ -139,13 +148,14 @@ func (s *Session) Execute(ctx context.Context, statement script.Statement, clien
 	s.noteEncoding(text, relayed)
 	name, args := script.Command(text)
 	if name == "" {
-		err = s.runSQL(ctx, text, relayed)
+		err = s.runSQL(ctx, text, relayed, &summary.Effects)
 	} else if unset := s.unsetVariables(text); len(unset) > 0 && (name == "dfs" || name == "add") {
 		err = unset[0].In("a path")
 	} else if err = s.checkCommand(name, text, relayed); err == nil {
 		err = s.runCommand(ctx, name, args, relayed)
 	}
-	return Summary{Command: name != "", Fetched: relayed.rows, Elapsed: time.Since(start)}, err
+	summary.Command, summary.Fetched, summary.Elapsed = name != "", relayed.rows, time.Since(start)
+	return summary, err
 }
 
 func (s *Session) runCommand(ctx context.Context, name, args string, client Client) error {

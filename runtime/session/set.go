@@ -66,7 +66,9 @@ func (s *Session) assign(name, value string, client Client) error {
 		return s.setMetastore(name, value, client)
 	}
 	hint, err := s.settings.Set(name, value)
-	s.hint(client, hint)
+	if hint != "" && settings.Hints.Get(s.settings) {
+		client.Notify(Notice{Kind: Hint, Name: "setting", Text: hint})
+	}
 	if strings.Contains(value, "\n") {
 		s.hint(client, "The value of "+name+" runs over several lines. Is a semicolon missing?")
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hivesh/hivesh/catalog"
+	"github.com/hivesh/hivesh/plan/lineage"
 	"github.com/hivesh/hivesh/plan/lint"
 	"github.com/hivesh/hivesh/plan/logical"
 	"github.com/hivesh/hivesh/runtime/command"
@@ -34,7 +35,7 @@ type statement struct {
 	client Client
 }
 
-func (s *Session) runSQL(ctx context.Context, text string, client *relay) error {
+func (s *Session) runSQL(ctx context.Context, text string, client *relay, effects *lineage.Effects) error {
 	tree, err := parse(text, s.settings, s.engine.dialect(s.settings, client))
 	if err != nil {
 		return err
@@ -46,15 +47,17 @@ func (s *Session) runSQL(ctx context.Context, text string, client *relay) error 
 	attempt := func(tx *warehouse.Tx) error {
 		tx.Identify(s.Redact(text), func(wait string) { client.Notify(Notice{Kind: Warning, Text: wait}) })
 		return statement{s, text, ctx, client}.run(tx, func(e command.Env) error {
-			e.Unset = unset
+			if e.Unset = unset; s.tracks {
+				e.Effects = effects
+			}
 			if err := command.RefuseUnset(e, tree, lint.Places); err != nil {
 				return err
 			}
 			if e.Rehearsing {
 				e.WarnOf(append(lint.Syntax(tree), e.KnownPartitions().Clauses(tree)...))
-				return commands.For(tree).Rehearse(e)
+				return commands.Track(e, tree, commands.For(tree).Rehearse)
 			}
-			err := commands.For(tree).Run(e)
+			err := commands.Track(e, tree, commands.For(tree).Run)
 			written = maintain.MayNeedCompaction(e)
 			return err
 		})

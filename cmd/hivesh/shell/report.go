@@ -10,8 +10,8 @@ import (
 	"github.com/hivesh/hivesh/runtime/session"
 )
 
-// report prints a failure: Hive's line, then the place with a caret, then the likely fix.
-func (s *Shell) report(source Source, f *session.Failure) error {
+// Report prints a failure: Hive's line, then the place with a caret, then the likely fix.
+func (s *Shell) Report(source Source, f *session.Failure) error {
 	screen := s.Err.screen()
 	var text strings.Builder
 	fmt.Fprintln(&text, screen.Paint(output.Red, "FAILED:"), output.Escape(f.Error(), "\t"))

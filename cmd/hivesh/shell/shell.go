@@ -68,10 +68,10 @@ func (s *Shell) RunFile(ctx context.Context, path string) error {
 func (s *Shell) Run(ctx context.Context, source Source, text io.Reader) (last error) {
 	for statement, err := range script.Read(text) {
 		if err != nil {
-			return s.report(source, session.Fail(script.Statement{}, err))
+			return s.Report(source, session.Fail(script.Statement{}, err))
 		}
 		statement.Pos.Line += source.Line
-		last = s.execute(ctx, source, statement)
+		_, last = s.Execute(ctx, source, statement)
 		if last != nil && s.Stops(ctx, last) {
 			break
 		}
@@ -87,22 +87,23 @@ func (s *Shell) Stops(ctx context.Context, err error) bool {
 // endsShell reports whether the user has left, or the reader of the results has.
 func endsShell(err error) bool { return errors.Is(err, ErrQuit) || errors.Is(err, syscall.EPIPE) }
 
-func (s *Shell) execute(ctx context.Context, source Source, statement script.Statement) error {
+// Execute runs one statement or command, and prints its failure.
+func (s *Shell) Execute(ctx context.Context, source Source, statement script.Statement) (summary session.Summary, _ error) {
 	err := ctx.Err()
 	if err == nil {
-		err = s.dispatch(ctx, statement)
+		err = s.dispatch(ctx, statement, &summary)
 	}
 	if _, printed := errors.AsType[Failed](err); err == nil || printed || endsShell(err) {
-		return err
+		return summary, err
 	}
 	failure, ok := errors.AsType[*session.Failure](err)
 	if !ok {
 		failure = session.Fail(statement, err, s.Session.Secrets(statement.Text)...)
 	}
-	return s.report(source, failure)
+	return summary, s.Report(source, failure)
 }
 
-func (s *Shell) dispatch(ctx context.Context, statement script.Statement) error {
+func (s *Shell) dispatch(ctx context.Context, statement script.Statement, summary *session.Summary) (err error) {
 	name, args := script.Command(statement.Text)
 	if s.Verbose {
 		text, err := s.Session.Substitute(statement.Text)
@@ -128,8 +129,8 @@ func (s *Shell) dispatch(ctx context.Context, statement script.Statement) error 
 		return err
 	}
 	c := newConsole(s)
-	summary, err := s.Session.Execute(ctx, statement, c)
-	return c.finish(summary, err)
+	*summary, err = s.Session.Execute(ctx, statement, c)
+	return c.finish(*summary, err)
 }
 
 func (s *Shell) source(ctx context.Context, path string) error {

@@ -54,18 +54,18 @@ func defineView(e command.Env, s *syntax.CreateView) (*catalog.Table, error) {
 		view.Properties[catalog.CommentProperty] = s.Comment
 	}
 	watched, text := bindingView(e, s.Name, s.As)
-	columns, err := watched.Binder().ViewColumns(view.Name, s.As.Query)
+	query, err := watched.Binder().ViewQuery(view.Name, s.As.Query)
 	if err != nil {
 		return nil, err
 	}
+	columns := query.Plan.Outputs[0].Columns
 	view.ViewText, view.ViewDatabase = text.String(), e.Database
 	if len(s.Columns) > 0 && len(s.Columns) != len(columns) {
 		return nil, diag.Semanticf(diag.ViewColumnCount, s.Name.Pos,
 			"The number of columns produced by the SELECT clause does not match the number of column names specified by CREATE VIEW: %d and %d", len(columns), len(s.Columns))
 	}
-	view.Columns = slices.Clone(columns)
-	for i, column := range view.Columns {
-		view.Columns[i].Name = strings.ToLower(column.Name)
+	for _, column := range columns {
+		view.Columns = append(view.Columns, catalog.Column{Name: strings.ToLower(column.Name), Type: column.Type})
 	}
 	if err := CheckColumns(view); err != nil { // the query's own names must differ, too
 		return nil, err
@@ -84,6 +84,7 @@ func defineView(e command.Env, s *syntax.CreateView) (*catalog.Table, error) {
 		return nil, diag.Semanticf(diag.ViewAllPartitioned, diag.Pos{}, "At least one non-partitioning column must be present in view")
 	}
 	view.Columns, view.PartitionKeys = view.Columns[:split:split], view.Columns[split:]
+	e.Effects.AddView(view, query)
 	return view, CheckColumns(view)
 }
 

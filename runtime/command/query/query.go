@@ -39,6 +39,7 @@ func (p planned) Run(e command.Env) error {
 	if err := command.RefuseUnset(e, bound.Plan, lint.WrittenPlaces); err != nil {
 		return err
 	}
+	e.Effects.Add(bound)
 	return Run(e, bound, Options{})
 }
 
@@ -47,6 +48,7 @@ func (p planned) Rehearse(e command.Env) error {
 	if bound == nil {
 		return err
 	}
+	e.Effects.Add(bound)
 	if err := p.judge(e, bound.Plan); err != nil {
 		return err
 	}
@@ -84,6 +86,9 @@ func (p planned) judge(e command.Env, plan *logical.Plan) error {
 	if err := command.RefuseUnset(e, plan, lint.WrittenPlaces); err != nil {
 		return err
 	}
-	_, err := optimize.New(e.Functions).Normalize(plan)
+	normalized, err := optimize.New(e.Functions).Normalize(plan)
+	if err == nil {
+		e.Effects.Narrow(normalized)
+	}
 	return err
 }

@@ -82,7 +82,11 @@ func commit(e command.Env, all writes) error {
 	var outputs []table.Output
 	for _, w := range all {
 		outputs = append(outputs, table.Output{Target: w.Target, Dir: w.staging.Dir, Reports: w.destination.Reports()})
-		if w.count() > 0 || w.Changes {
+		rows := w.count()
+		if !w.Deletes || len(all) == 1 {
+			e.Effects.Count(w.Target, rows)
+		}
+		if rows > 0 || w.Changes {
 			continue
 		}
 		if w.isDynamic() && settings.ErrorOnEmptyPartition.Get(e.Settings) {

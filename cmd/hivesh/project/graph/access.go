@@ -1,0 +1,128 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hivesh/hivesh/catalog/storage"
+	"github.com/hivesh/hivesh/plan/lineage"
+)
+
+// Access is what a script takes from other scripts and leaves for them. Its temporary and scratch tables are not in it.
+type Access struct {
+	Reads  []Read  // without what it has replaced by then
+	Writes []Write // of rows
+	// Holds lists what it replaces or removes whole. No two scripts that hold one dataset may run at once.
+	Holds []lineage.Dataset
+}
+
+// Read is a read and its statement.
+type Read struct {
+	lineage.Read
+	By *Statement
+}
+
+// Write is a write and its statement.
+type Write struct {
+	lineage.Write
+	By *Statement
+}
+
+// Whole reports whether it replaces all rows of its dataset. One with dynamic partitions does not.
+func (w Write) Whole(g *Graph) bool {
+	if w.Verb != lineage.Overwrite {
+		return w.Verb.Replaces()
+	}
+	table := g.Tables[w.Table]
+	return table == nil || len(table.PartitionKeys) == 0
+}
+
+// access sums up a script's effects.
+func (s *sheet) access() (a Access) {
+	replaced := map[lineage.Dataset]bool{}
+	for _, statement := range s.Statements {
+		for _, read := range statement.Effects.Reads {
+			if !read.Temporary && !replaced[read.Dataset] {
+				a.Reads = append(a.Reads, Read{read, statement})
+			}
+		}
+		for _, effect := range statement.Effects.Writes {
+			w := Write{effect, statement}
+			if w.Temporary || w.Verb == lineage.Print {
+				continue
+			}
+			d := s.definitions[object{TableName: w.Table}]
+			anew := w.Verb == lineage.Create && d != nil && !d.onlyEnsures() || w.Verb == lineage.Drop
+			if (anew || w.Whole(s.project.graph)) && !replaced[w.Dataset] {
+				replaced[w.Dataset], a.Holds = true, append(a.Holds, w.Dataset)
+			}
+			if w.Verb.Fills() && (d == nil || !d.isScratch()) {
+				a.Writes = append(a.Writes, w)
+			}
+		}
+	}
+	return a
+}
+
+// SharedFiles says that a script reads, under one name, files that are written under another.
+type SharedFiles struct {
+	Writer, Reader *Script
+	Write          Write
+	Read           Read
+}
+
+// sharedFiles finds the reads at, above or below the location of a write.
+func sharedFiles(scripts []*Script) (shared []SharedFiles) {
+	readsAt, writesAt := map[string][]SharedFiles{}, map[string][]SharedFiles{}
+	for _, s := range scripts {
+		for _, r := range s.Reads {
+			readsAt[folderOf(r.Location)] = append(readsAt[folderOf(r.Location)], SharedFiles{Reader: s, Read: r})
+		}
+		for _, w := range s.Writes {
+			writesAt[folderOf(w.Location)] = append(writesAt[folderOf(w.Location)], SharedFiles{Writer: s, Write: w})
+		}
+	}
+	pair := func(writes, reads []SharedFiles) {
+		for _, w := range writes {
+			for _, r := range reads {
+				if w.Write.Dataset != r.Read.Dataset {
+					shared = append(shared, SharedFiles{w.Writer, r.Reader, w.Write, r.Read})
+				}
+			}
+		}
+	}
+	for _, s := range scripts {
+		for _, r := range s.Reads {
+			for _, dir := range upFrom(folderOf(r.Location)) {
+				pair(writesAt[dir], []SharedFiles{{Reader: s, Read: r}})
+			}
+		}
+		for _, w := range s.Writes {
+			for i, dir := range upFrom(folderOf(w.Location)) {
+				if i > 0 { // the reads of the same folder are paired already
+					pair([]SharedFiles{{Writer: s, Write: w}}, readsAt[dir])
+				}
+			}
+		}
+	}
+	return slices.Clip(shared)
+}
+
+// folderOf is a location in one spelling, up to the folder of any wildcard.
+func folderOf(location string) string {
+	if at := strings.IndexAny(location, "*?["); at >= 0 {
+		location = storage.Dir(location[:at+1])
+	}
+	if location == "" {
+		return ""
+	}
+	return storage.Canonical(location)
+}
+
+// upFrom lists a path and the folders above it.
+func upFrom(path string) (paths []string) {
+	for last := ""; path != last; last, path = path, storage.Dir(path) {
+		paths = append(paths, path)
+	}
+	return paths
+}

@@ -1,0 +1,239 @@
+package graph
+
+import (
+	"errors"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hivesh/hivesh/catalog"
+	"github.com/hivesh/hivesh/catalog/metastore"
+	"github.com/hivesh/hivesh/lang/diag"
+	"github.com/hivesh/hivesh/lang/dialect"
+	"github.com/hivesh/hivesh/lang/script"
+	"github.com/hivesh/hivesh/lang/settings"
+	"github.com/hivesh/hivesh/lang/syntax"
+	"github.com/hivesh/hivesh/lang/vector"
+	"github.com/hivesh/hivesh/plan/lineage"
+	"github.com/hivesh/hivesh/runtime/session"
+)
+
+// sheet is a script, with what is noted about it while the graph is built.
+type sheet struct {
+	*Script
+	project     *project
+	sourced     []string // paths
+	definitions map[object]*definition
+	defined     []*definition // the same, in the order of the text
+
+	overlay   *overlay
+	rehearsal *session.Session // open from its first statement to its last
+	next      int              // the statement in hand, or else the one to come
+	busy      bool
+}
+
+func (p *project) newSheet(s *Script) *sheet {
+	made := &sheet{Script: s, project: p, definitions: map[object]*definition{}}
+	made.overlay = &overlay{Memory: metastore.NewMemory(), sheet: made, changed: map[object]bool{}, asked: map[object]bool{}}
+	return made
+}
+
+// dropping reports whether the statement in hand drops a database.
+func (s *sheet) dropping(name string) bool {
+	d := s.definitions[database(name)]
+	return d != nil && d.drops && s.busy && slices.Contains(s.Statements[s.next].defines, d.object)
+}
+
+// supersedes reports whether the script's CREATE takes the place of the warehouse's object. A file of DDL in a folder
+// says what a table is to be, and has been run once already. A job that runs each night would fail.
+func (s *sheet) supersedes(o object) bool {
+	d := s.definitions[o]
+	switch {
+	case d == nil || s.next < d.first:
+		return false
+	case s.project.Afresh:
+		return d.opening == create || d.opening == ensure && d.derived
+	}
+	return d.opening == create && s.inFolder && !s.fills
+}
+
+// advance rehearses a script's statements up to an end. It does nothing to one that is itself waiting, which is a cycle.
+func (p *project) advance(s *sheet, end int) {
+	if s.busy {
+		return
+	}
+	s.busy = true
+	for ; s.next < end && p.ctx.Err() == nil; s.next++ {
+		s.rehearse(s.Statements[s.next])
+	}
+	if s.busy = false; s.next == len(s.Statements) {
+		s.end()
+	}
+}
+
+func (s *sheet) end() {
+	if s.rehearsal != nil {
+		discard(s.rehearsal)
+		s.rehearsal = nil
+	}
+}
+
+func (s *sheet) rehearse(statement *Statement) {
+	if statement.Failure != nil {
+		return
+	}
+	p := s.project
+	if s.rehearsal == nil {
+		options := p.Session
+		options.Catalog = s.overlay
+		s.rehearsal = p.engine.NewSession(options)
+	}
+	s.askForFunctions(statement.Text)
+	values, heard := s.rehearsal.Settings(), &listener{}
+	statement.Dialect = dialect.Dialect{Release: settings.HiveVersion.Get(values), Portable: settings.Portable.Get(values)}
+	s.overlay.consulted, s.overlay.lacked = nil, nil
+	summary, err := s.rehearsal.Execute(p.ctx, statement.Statement, heard)
+	statement.Effects, statement.Notices = summary.Effects, heard.notices
+	if writes := summary.Effects.Writes; len(writes) > 0 {
+		statement.ForSession = !slices.ContainsFunc(writes, func(w lineage.Write) bool { return !w.Temporary })
+	}
+	if statement.Failure, _ = errors.AsType[*session.Failure](err); err == nil {
+		return
+	}
+	if code := statement.Failure.Diagnosis.Code; code == diag.TableNotFound || code == diag.DatabaseNotFound {
+		statement.Cause = s.overlay.lacked
+	}
+	for _, o := range statement.defines {
+		p.unmade[o] = statement
+	}
+}
+
+// askForFunctions has those permanent functions made that a statement may call. The catalog is asked only for their database.
+func (s *sheet) askForFunctions(text string) {
+	if len(s.project.functions) == 0 {
+		return
+	}
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		for _, function := range s.project.functions[word] {
+			s.overlay.ask(function)
+		}
+	}
+}
+
+// finish looks at the catalog as the scripts leave it: it takes the records of the tables, and reads each view.
+func (p *project) finish() {
+	last := p.newSheet(&Script{File: &File{}})
+	touched := map[catalog.TableName]bool{}
+	for o := range p.chains {
+		touched[o.TableName] = o.isTable() || touched[o.TableName]
+	}
+	for _, s := range p.all() {
+		for _, statement := range s.Statements {
+			for _, read := range statement.Effects.Reads {
+				touched[read.Table] = true
+			}
+			for _, w := range slices.Concat(statement.Effects.Writes, statement.Effects.Views) {
+				touched[w.Table] = true
+			}
+		}
+	}
+	delete(touched, catalog.TableName{})
+	for name, isTable := range touched {
+		if store, _, _ := last.overlay.holder(object{TableName: name}); store != nil && isTable {
+			if table, err := store.Table(p.ctx, name); err == nil {
+				p.graph.Tables[name] = table
+			}
+		}
+	}
+	for _, name := range p.views() {
+		p.readView(last, name, touched)
+	}
+	last.end()
+}
+
+func (p *project) all() []*sheet {
+	if p.init == nil {
+		return p.sheets
+	}
+	return append([]*sheet{p.init}, p.sheets...)
+}
+
+// views lists those that the scripts leave as they are in the warehouse, and those that they define.
+func (p *project) views() []catalog.TableName {
+	names := map[catalog.TableName]bool{}
+	records := p.engine.Catalog()
+	databases, _ := records.Databases(p.ctx) // a copy in memory cannot fail
+	for _, name := range append(databases, catalog.DefaultDatabase) {
+		entries, _ := records.Tables(p.ctx, name)
+		for _, entry := range entries {
+			view := catalog.TableName{Database: name, Table: entry.Name}
+			if entry.Kind == catalog.View && p.chains[object{TableName: view}] == nil {
+				names[view] = true
+			}
+		}
+	}
+	for name, table := range p.graph.Tables {
+		if table.Kind == catalog.View && p.unmade[object{TableName: name}] == nil {
+			names[name] = true
+		}
+	}
+	return slices.SortedFunc(maps.Keys(names), func(a, b catalog.TableName) int { return strings.Compare(a.String(), b.String()) })
+}
+
+func (p *project) readView(last *sheet, name catalog.TableName, touched map[catalog.TableName]bool) {
+	text := "select * from " + syntax.QuoteName(name.Database) + "." + syntax.QuoteName(name.Table)
+	read := &Statement{Statement: script.Statement{Text: text}}
+	last.rehearse(read)
+	own := p.chains[object{TableName: name}]
+	if read.Failure == nil {
+		if own == nil && slices.ContainsFunc(read.Effects.Reads, func(r lineage.Read) bool { return touched[r.Table] }) {
+			p.graph.Views = append(p.graph.Views, read.Effects.Views...)
+			p.graph.Tables[name], _ = last.overlay.Table(p.ctx, name)
+		}
+		return
+	}
+	for _, d := range slices.Backward(last.overlay.consulted) {
+		by := d.Statements[d.last]
+		if d.object.TableName == name || own != nil && own.definitions[0].sheet == d.sheet || !p.changes(d) {
+			continue
+		}
+		if own != nil || p.reads(read) {
+			p.graph.Broken = append(p.graph.Broken, BrokenView{name, by, read.Failure})
+		}
+		return
+	}
+}
+
+// changes reports whether a definition is of a table that was there before it.
+func (p *project) changes(d *definition) bool {
+	return d.object.isTable() && !d.onlyEnsures() && (d.position > 1 || p.inWarehouse(d.object))
+}
+
+func (p *project) inWarehouse(o object) bool {
+	_, err := p.engine.Catalog().Table(p.ctx, o.TableName)
+	return err == nil
+}
+
+// reads reports whether a query works in the warehouse as it is.
+func (p *project) reads(query *Statement) bool {
+	s := p.engine.NewSession(p.Session)
+	defer discard(s)
+	_, err := s.Execute(p.ctx, query.Statement, &listener{})
+	return err == nil
+}
+
+// listener is a client that keeps what a rehearsal says of a statement, other than its log.
+type listener struct{ notices []session.Notice }
+
+func (l *listener) Notify(notice session.Notice) {
+	if notice.Kind != session.Log && notice.Kind != session.ProgressLog {
+		l.notices = append(l.notices, notice)
+	}
+}
+
+func (*listener) Begin(session.Result) error       { return nil }
+func (*listener) Rows(*vector.Batch) error         { return nil }
+func (*listener) Raw() io.Writer                   { return io.Discard }
+func (*listener) Progress([]session.StageProgress) {}
