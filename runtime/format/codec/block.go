@@ -2,7 +2,9 @@ package codec
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"io"
 	"slices"
 	"sync"
@@ -58,8 +60,7 @@ func decompressSnappy(dst, src []byte) (int, error) {
 	if n > len(dst) {
 		return 0, errTooLong
 	}
-	_, err = s2.Decode(dst[:n], src)
-	return n, err
+	return n, decodeSnappy(dst[:n], src)
 }
 
 func compressLZ4(dst, src []byte) ([]byte, error) {
@@ -112,7 +113,6 @@ var (
 	brotliWriters = writerPool{make: func() (resettableWriter, error) { return brotli.NewWriterLevel(nil, 4), nil }}
 
 	brotliReaders = sync.Pool{New: func() any { return brotli.NewReader(nil) }}
-	inflaters     = sync.Pool{New: func() any { return flate.NewReader(nil) }}
 	gunzippers    = sync.Pool{New: func() any { return new(gzip.Reader) }}
 )
 
@@ -131,22 +131,27 @@ func (p *writerPool) compress(dst, src []byte) (_ []byte, err error) {
 	return out.Bytes(), err
 }
 
-func inflate(dst, src []byte) (int, error) {
-	r := inflaters.Get().(io.Reader)
-	defer inflaters.Put(r)
-	if err := r.(flate.Resetter).Reset(bytes.NewReader(src), nil); err != nil {
-		return 0, err
+// gunzip takes one member or more, and leaves only their headers to the library.
+func gunzip(dst, src []byte) (n int, _ error) {
+	headers := gunzippers.Get().(*gzip.Reader)
+	defer gunzippers.Put(headers)
+	for len(src) > 0 {
+		in := bytes.NewReader(src)
+		if err := headers.Reset(in); err != nil {
+			return 0, err
+		}
+		src = src[len(src)-in.Len():]
+		written, read, err := inflatePrefix(dst[n:], src)
+		if err != nil {
+			return 0, err
+		}
+		trailer := binary.LittleEndian.AppendUint64(nil, uint64(written)<<32|uint64(crc32.ChecksumIEEE(dst[n:n+written])))
+		if !bytes.HasPrefix(src[read:], trailer) {
+			return 0, gzip.ErrChecksum
+		}
+		n, src = n+written, src[read+len(trailer):]
 	}
-	return drain(dst, r)
-}
-
-func gunzip(dst, src []byte) (int, error) {
-	r := gunzippers.Get().(*gzip.Reader)
-	defer gunzippers.Put(r)
-	if err := r.Reset(bytes.NewReader(src)); err != nil {
-		return 0, err
-	}
-	return drain(dst, r)
+	return n, nil
 }
 
 func decompressBrotli(dst, src []byte) (int, error) {
