@@ -3,6 +3,7 @@ export CGO_ENABLED := 0
 export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 # Property tests draw the same cases on every run. Pass another seed to look further.
 export RAPID_SEED ?= 1
+SEED ?= 1
 
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
@@ -35,9 +36,9 @@ test-race:
 test-udf:
 	scripts/udf test
 
-# Needs PyIceberg. With ICEBERG_SQL, which docs/iceberg.md describes, Spark takes part too.
+# Beside Spark, PyIceberg and Hive's metastore, which it installs. SEED chooses the changes.
 test-iceberg: build
-	python3 scripts/iceberg/interchange.py $(if $(ICEBERG_SQL),--spark $(ICEBERG_SQL))
+	scripts/iceberg/run --seed $(SEED)
 
 # Fails every read and write of every kind of statement, fills the disk at each, and crashes each recovery.
 faults:
@@ -71,12 +72,10 @@ lint:
 conformance: build
 	scripts/conformance
 
-# Random statements, against each real Hive. PEERS holds hive3 and hive4, and SEED chooses the statements.
-PEERS ?= ../shared/peers
-SEED ?= 1
+# Random statements, against each real Hive. SEED chooses them.
 differential: build
-	go run ./scripts/differential -seed $(SEED) -release 3.1 -hive $(abspath $(PEERS))/hive3
-	go run ./scripts/differential -seed $(SEED) -release 4 -hive $(abspath $(PEERS))/hive4
+	go run ./scripts/differential -seed $(SEED) -release 3.1 -hive $(CURDIR)/scripts/peers/hive3
+	go run ./scripts/differential -seed $(SEED) -release 4 -hive $(CURDIR)/scripts/peers/hive4
 
 # Accidents that could lose rows, files or secrets.
 losses: build

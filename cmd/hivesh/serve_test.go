@@ -121,6 +121,18 @@ func TestServeSharesItsWarehouseAndDrains(t *testing.T) {
 	}
 }
 
+func TestServeSharesAnIcebergTable(t *testing.T) {
+	warehouse := t.TempDir()
+	s := startServer(t, warehouse)
+	c := s.connect()
+	s.want(c, "create table t partitioned by spec (n) stored by iceberg as select 1 n, 'a' word", "")
+	s.inShell(warehouse, "alter table t create tag first; insert into t values (2, 'b')")
+	s.want(c, "update t set word = 'c' where n = 2", "")
+	s.want(c, "select count(*) from default.t.tag_first", "1")
+	s.want(c, "select max(word) from t", "c")
+	s.want(c, "select count(*) from default.t.snapshots", "3")
+}
+
 // numbers is a query for the numbers n from 0 up to a thousand times thousands.
 func numbers(thousands int) string {
 	return fmt.Sprintf(`(select 1000 * a + b n from (select posexplode(split(space(%d), ' ')) as (a, x)) t

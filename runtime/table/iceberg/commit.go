@@ -158,9 +158,21 @@ func (d *draft) claim(version int, data []byte) (swap func() error, err error) {
 			return err
 		}
 		// The commit has happened. Every reader looks past the hint for later versions.
-		if files.Sync(dir) == nil && files.RemoveAll(temporary) == nil && storage.WriteFile(files, temporary, hint) == nil {
-			_ = files.Rename(temporary, storage.Join(dir, metadata.VersionHint))
+		if files.Sync(dir) == nil {
+			_ = replaceHint(files, temporary, hint)
 		}
 		return nil
 	}, err
+}
+
+// replaceHint goes by way of a temporary file beside the hint, so that no reader finds that empty.
+func replaceHint(files storage.FileSystem, temporary string, hint []byte) error {
+	if err := files.RemoveAll(temporary); err != nil { // it is a link to the new metadata
+		return err
+	}
+	if err := cmp.Or(storage.WriteFile(files, temporary, hint), files.Sync(temporary)); err != nil {
+		return err
+	}
+	dir := storage.Dir(temporary)
+	return cmp.Or(files.Rename(temporary, storage.Join(dir, metadata.VersionHint)), files.Sync(dir))
 }

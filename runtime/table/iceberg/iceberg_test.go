@@ -1,6 +1,7 @@
 package iceberg_test
 
 import (
+	"archive/zip"
 	"cmp"
 	"fmt"
 	"io"
@@ -116,6 +117,14 @@ func TestEqualityDeletesApplyToOlderRows(t *testing.T) {
 	s.want("4", "select id from '%s' where word > 'b'", dir)
 	s.want("a again", "alter table t replace columns (word string); delete from t where word = 'd'; select * from t")
 	s.want("0 a again", "alter table t compact 'major'; select * from t; select count(*) from default.t.delete_files")
+}
+
+func TestTablesOfIcebergsOwnLibrary(t *testing.T) {
+	s, archive, dir := newShell(t), must(zip.OpenReader("testdata/java.zip")), t.TempDir()
+	must(0, cmp.Or(os.CopyFS(dir, archive), archive.Close()))
+	s.want("1,2,new 1,4,d 1,NULL,c 2,2,b 2,4,d 3,2,b 3,NULL,c", "select k, id, word from '%s/equality'", dir)
+	s.want("7", "select count(*) from '%s/equality'", dir)
+	s.want("2,b,1,none 4,d,1,none", "select * from '%s/vectors'", dir)
 }
 
 func TestVersion3IsReadButNotWritten(t *testing.T) {

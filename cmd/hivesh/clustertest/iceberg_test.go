@@ -1,0 +1,73 @@
+//go:build cluster
+
+package clustertest
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+)
+
+// changeIceberg takes a new table through each kind of write, and leaves it with rows 0 to 999 less the multiples of 10.
+func changeIceberg(s shell, location string) {
+	s.t.Helper()
+	s.expect(`create table berg (n int, word string) partitioned by spec (bucket(3, n)) stored by iceberg location '`+location+`';
+		insert into berg select n, 'old' from `+numbers("900")+`; alter table berg create tag loaded;
+		delete from berg where n % 10 = 0;
+		alter table berg set tblproperties ('write.update.mode' = 'copy-on-write', 'write.format.default' = 'orc');
+		update berg set word = 'a b/c' where n < 100;
+		alter table berg set partition spec (word);
+		merge into berg using (select n from `+numbers("1000")+` where n >= 800 and n % 10 > 0) fresh on berg.n = fresh.n
+		when matched then update set word = 'new' when not matched then insert values (fresh.n, 'new');
+		select word, count(*) from berg group by word order by word; select count(*) from default.berg.tag_loaded`,
+		"a b/c 90; new 180; old 630; 900")
+}
+
+func TestIcebergOnRemoteFiles(t *testing.T) {
+	eachFileServer(t, func(t *testing.T, server string) {
+		root := newFolder(server)
+		s := newShell(t, "hive.metastore.warehouse.dir="+root+"/warehouse")
+		changeIceberg(s, root+"/berg")
+		s.expect(`alter table berg compact 'major'; alter table berg drop tag loaded; alter table berg execute expire_snapshots retain last 1;
+			select count(*) from default.berg.all_files; restore table berg; select count(*) from default.berg.snapshots`, "3; 5")
+		newShell(t).expect("select count(*), sum(n) from '"+root+"/berg'", "900 450000")
+		s.expect(`create table plain partitioned by (k) stored as parquet as select 1 as n, 2 as k;
+			alter table plain convert to iceberg; insert into plain values (3, 4); select * from plain order by n`, "1 2; 3 4")
+		if _, messages, err := output(s.command("doctor")); err != nil {
+			t.Errorf("doctor: %v: %s", err, messages)
+		}
+		s.run("drop table berg")
+		s.expectFailure("dfs -ls "+root+"/berg", "No such file")
+		s.expect("restore table berg; select count(*) from berg", "900")
+	})
+}
+
+func TestIcebergOnSpark(t *testing.T) {
+	eachFileServer(t, func(t *testing.T, server string) { changeIceberg(onSpark(t), newFolder(server)) })
+}
+
+func TestIcebergThroughTheService(t *testing.T) {
+	need(t, "s3")
+	s := hiveUser(t)
+	changeIceberg(s, newFolder("s3"))
+	s.expect("alter table berg rename to floe; select count(*) from floe; drop table floe; show tables like 'floe'", "900")
+}
+
+// The other user commits when this one has read the table and is about to lock it.
+func TestIcebergCommitFollowsAnotherUsers(t *testing.T) {
+	for i, c := range []struct{ statement, want string }{
+		{"insert into %s values (2, 0)", "1 10; 2 0"},
+		{"update %s set n = n + 1", "1 11"},
+		{"delete from %s where n = 0", "1 10"},
+	} {
+		t.Run(strings.Fields(c.statement)[0], func(t *testing.T) {
+			s, other, name := hiveUser(t), hiveUser(t), fmt.Sprint("raced", i)
+			p := newProxy(t, os.Getenv("CLUSTER_HIVE"))
+			s.run("create table " + name + " stored by iceberg as select 1 as id, 0 as n")
+			p.before("\x04lock", 1, func() { other.run("update " + name + " set n = 10") })
+			s.with("hive.metastore.uris=" + p.url).run(fmt.Sprintf(c.statement, name))
+			other.expect("select * from "+name+" order by id", c.want)
+		})
+	}
+}
