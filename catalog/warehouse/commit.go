@@ -169,6 +169,8 @@ func (tx committer) execute(p *plan) error {
 		}
 		if recording && !found {
 			err = nil // the metastore made the changes, and only its answer was lost
+		} else if errors.Is(err, errUnnoted) && len(changes) == 1 {
+			err = nil // the record of a table that is in no catalog only repeats its metadata
 		}
 	}
 	tx.scratch.keep = false

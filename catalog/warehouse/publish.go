@@ -104,6 +104,8 @@ func (p *plan) deliverListed(all published) error {
 	return nil
 }
 
+var errUnnoted = errors.New("the table has the change, but the metastore could not note it")
+
 // record is the moment at which a commit happens. Where a pointer moves apart from the intent, nothing could later tell
 // whether it did. So the intent first forgets the listed files, which at worst are then left over, and takes them back
 // only if the pointer surely stayed.
@@ -128,8 +130,8 @@ func (tx committer) record(p *plan, changes []metastore.Change, apply func([]met
 	}
 	if err == nil {
 		if err = apply(append(changes, drop)); err != nil && len(p.swaps) > 0 {
-			// It is not wrapped, so that nobody runs the statement again.
-			return fmt.Errorf("the table has the change, but the metastore could not note it: %v", err.Error())
+			// The cause is not wrapped, so that nobody runs the statement again.
+			return fmt.Errorf("%w: %v", errUnnoted, err.Error())
 		}
 	}
 	if errors.Is(err, metastore.ErrChanged) {
