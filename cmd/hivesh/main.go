@@ -16,6 +16,7 @@ import (
 
 	"github.com/hivesh/hivesh/cmd/hivesh/shell"
 	"github.com/hivesh/hivesh/lang/settings"
+	"github.com/hivesh/hivesh/runtime/exec/memory"
 )
 
 // version is set by make dist.
@@ -35,7 +36,10 @@ var errReported = errors.New("reported")
 // usageError is a mistake in the command line.
 type usageError struct{ error }
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	memory.TuneHeap()
+	os.Exit(run(os.Args[1:]))
+}
 
 func run(args []string) int {
 	defer startProfile()()

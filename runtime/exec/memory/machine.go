@@ -1,8 +1,6 @@
 package memory
 
 import (
-	"os"
-	"runtime/debug"
 	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -16,13 +14,3 @@ var DefaultLimit = sync.OnceValue(func() int64 {
 	}
 	return int64(total / 2)
 })
-
-// leastHeap keeps the collector from running all the time under a tiny limit.
-const leastHeap = 64 << 20
-
-// LimitHeap makes a budget's limit Go's own too, unless GOMEMLIMIT is set.
-func LimitHeap(limit int64) {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(max(limit, leastHeap))
-	}
-}

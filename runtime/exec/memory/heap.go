@@ -1,0 +1,75 @@
+package memory
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+
+	"github.com/hivesh/hivesh/lang/vector"
+)
+
+// leastHeap keeps the collector from running all the time under a tiny limit.
+const leastHeap = 64 << 20
+
+// LimitHeap makes a budget's limit Go's own too, unless GOMEMLIMIT is set.
+func LimitHeap(limit int64) {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(max(limit, leastHeap))
+	}
+}
+
+// A statement may be over in a tenth of a second. With Go's defaults, a fifth of that goes to a row of early collections
+// and to faults of small pages.
+const (
+	// roomyHeap is how far the heap may grow between collections, however little of it lives.
+	roomyHeap = 32 << 20
+	// hugeHeap is how much of the heap lies in huge pages, besides the large buffers of [vector.Make].
+	hugeHeap = 256 << 20
+	// largeInput is the least size of files for whose rows that is worth a collection.
+	largeInput = 4 << 20
+)
+
+// tuning is held while the collector's percentage changes.
+var tuning sync.Mutex
+
+// TuneHeap is for the start of the process. It leaves the collector alone if GOGC is set.
+func TuneHeap() {
+	if os.Getenv("GOGC") == "" {
+		pace(0)
+	}
+}
+
+// pace sets when the next collection comes, and does so again after that.
+func pace(live uint64) {
+	const usual, leastLive = 100, 4 << 20 // Go's percentage, and the least that it takes the live heap for
+	tuning.Lock()
+	defer tuning.Unlock()
+	debug.SetGCPercent(max(usual, int(100*roomyHeap/max(live, leastLive))))
+	runtime.AddCleanup(new(*byte), func(metric string) {
+		sample := []metrics.Sample{{Name: metric}}
+		metrics.Read(sample)
+		pace(sample[0].Value.Uint64())
+	}, "/gc/heap/live:bytes")
+}
+
+// ExpectInput readies the heap for a job that reads so many bytes.
+func ExpectInput(bytes int64) {
+	if bytes >= largeInput && runtime.GOOS == "linux" {
+		useHugePages()
+	}
+}
+
+// useHugePages leaves the heap free addresses that are marked for huge pages. None is touched until it is used, but for
+// a piece that overlaps freed memory, all of which Go clears.
+var useHugePages = sync.OnceFunc(func() {
+	tuning.Lock()
+	defer tuning.Unlock()
+	percent := debug.SetGCPercent(-1)
+	for range min(hugeHeap, debug.SetMemoryLimit(-1)/4) / vector.HugeBuffer {
+		vector.Make[byte](vector.HugeBuffer)
+	}
+	runtime.GC()
+	debug.SetGCPercent(percent)
+})
