@@ -48,7 +48,11 @@ func sectionOf(f Function) string {
 func (i Info) entry() string {
 	names := "`" + strings.Join(append([]string{i.Name}, i.Aliases...), "`, `") + "`"
 	doc := strings.NewReplacer("*", `\*`, "<", `\<`, "$", `\$`, "__", `\_\_`).Replace(i.Doc)
-	text := fmt.Sprintf("\n### %s\n\n%s\n\n```sql\n", names, doc)
+	text := fmt.Sprintf("\n### %s\n\n%s\n", names, doc)
+	if len(i.Examples) == 0 {
+		return text
+	}
+	text += "\n```sql\n"
 	for _, example := range i.Examples {
 		switch {
 		case strings.HasPrefix(example.SQL, "SELECT"):

@@ -16,6 +16,9 @@ func (r *Random) next(bits int) uint64 {
 	return r.state >> (48 - bits)
 }
 
+// Int32 is the next integer.
+func (r *Random) Int32() int32 { return int32(r.next(32)) }
+
 // Float64 is the next number from 0 up to, but not including, 1.
 func (r *Random) Float64() float64 {
 	high := r.next(26)

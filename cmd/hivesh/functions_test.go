@@ -30,7 +30,7 @@ func runFunctionExamples(t *testing.T, java bool) {
 		if info.Name != name {
 			continue
 		}
-		if info.Doc == "" || len(info.Examples) == 0 {
+		if info.Doc == "" || (len(info.Examples) == 0 && !strings.HasSuffix(info.Doc, "A call is refused.")) {
 			t.Errorf("%s needs a description and an example", name)
 		}
 		if strings.HasSuffix(info.Doc, "It needs a JDK.") != java {

@@ -20,7 +20,8 @@ var errTooLarge = errors.New("the collected values are over the limit of 4 GiB")
 
 func init() {
 	functions.Register(sumFunctions, extremeFunctions, collectFunctions, momentFunctions, percentileFunctions, histogramFunctions,
-		ngramFunctions, countingFunctions, sketchFunctions)
+		ngramFunctions, countingFunctions, sketchFunctions, bitVectorFunctions)
+	functions.Register(bitVectorReaders)
 }
 
 // over is an example query: a call on the values of a column x.

@@ -83,12 +83,9 @@ type ngrams map[string]*ngram
 
 // rarestFirst breaks ties by the order of a java.util.HashMap, which decides what Hive forgets.
 func (m ngrams) rarestFirst() []*ngram {
-	buckets := uint32(16)
-	for len(m) > int(buckets/4*3) {
-		buckets *= 2
-	}
 	return slices.SortedFunc(maps.Values(m), func(a, b *ngram) int {
-		return cmp.Or(cmp.Compare(a.count, b.count), cmp.Compare((a.hash^a.hash>>16)%buckets, (b.hash^b.hash>>16)%buckets), a.arrival-b.arrival)
+		return cmp.Or(cmp.Compare(a.count, b.count),
+			cmp.Compare(vector.HashMapBucket(a.hash, len(m)), vector.HashMapBucket(b.hash, len(m))), a.arrival-b.arrival)
 	})
 }
 

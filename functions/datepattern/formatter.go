@@ -144,14 +144,12 @@ func (m *moment) timeNumber(f *field) int {
 }
 
 func appendZone(dst []byte, f *field, t time.Time) []byte {
-	short, offset := t.Zone()
+	_, offset := t.Zone()
 	switch {
 	case f.letter == 'V':
 		return append(dst, datetime.ZoneName(t)...)
-	case f.letter == 'z' && f.width == 4:
-		return append(dst, longZoneName(short, t.Location().String(), offset)...)
 	case f.letter == 'z':
-		return append(dst, short...)
+		return append(dst, displayName(t, f.width >= 4)...)
 	case f.letter == 'O' || (f.letter == 'Z' && f.width == 4):
 		text := t.Format("-07:00")
 		if offset == 0 {
@@ -168,6 +166,17 @@ func appendZone(dst []byte, f *field, t time.Time) []byte {
 		return t.AppendFormat(dst, "-07")
 	}
 	return t.AppendFormat(dst, "-0700")
+}
+
+// appendSimpleZone is appendZone for SimpleDateFormat, whose Z has one spelling, and whose X drops minutes.
+func appendSimpleZone(dst []byte, f *field, t time.Time) []byte {
+	switch {
+	case f.letter == 'Z':
+		return t.AppendFormat(dst, "-0700")
+	case f.letter == 'X' && f.width == 1:
+		return t.AppendFormat(dst, "Z07")
+	}
+	return appendZone(dst, f, t)
 }
 
 // hasColon reports whether a field is an offset such as +08:00.

@@ -2,6 +2,7 @@ package datepattern
 
 import (
 	"bytes"
+	"math"
 	"strings"
 	"time"
 
@@ -41,7 +42,8 @@ func (p Formatter) Parse(text []byte, zone *time.Location) (datetime.Time, bool)
 	if !timed {
 		seconds, r.region = 0, zone
 	}
-	return datetime.FromLocal(datetime.Time{Hi: days*datetime.SecondsPerDay + int64(seconds)}, r.region), ok && valid
+	local := datetime.Time{Hi: days*datetime.SecondsPerDay + int64(seconds), Lo: uint64(r.get('S'))}
+	return datetime.FromLocal(local, r.region), ok && valid
 }
 
 // section reads the fields up to a closing bracket, and returns those after it.
@@ -85,8 +87,8 @@ func (r *strictReader) strictField(f *field, later Formatter) bool {
 	case 'G':
 		return r.accept("AD")
 	case 'S':
-		_, ok := r.digits(f.width, f.width)
-		return ok && r.put('S', 0)
+		n, ok := r.digits(f.width, f.width)
+		return ok && r.put('S', n*int(math.Pow10(widest['S']-f.width)))
 	case 'V', 'z':
 		return r.namedRegion(f)
 	case 'O', 'X', 'x', 'Z':

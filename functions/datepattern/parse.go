@@ -51,13 +51,14 @@ func (p Pattern) read(text []byte) (r reader, ok bool) {
 			r.text = r.text[1:]
 			continue
 		}
+		before := len(r.text)
 		for len(r.text) > 0 && (r.text[0] == ' ' || r.text[0] == '\t') {
 			r.text = r.text[1:]
 		}
-		// Only a field that runs into the next is held to its width.
+		// Only a field that runs into the next is held to its width, which counts the spaces before it.
 		limit := len(r.text)
 		if i+1 < len(p.fields) && p.fields[i+1].letter != 0 {
-			limit = f.width
+			limit = max(0, f.width-(before-len(r.text)))
 		}
 		if !r.field(f, limit) {
 			return r, false

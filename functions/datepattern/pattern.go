@@ -1,10 +1,11 @@
 // Package datepattern writes and reads times by Java's two kinds of pattern. Names are English and weeks start on Sunday.
 //
-// A [Pattern] is one of SimpleDateFormat, in UTC. It reads leniently: fields out of range carry over, and text after the
+// A [Pattern] is one of SimpleDateFormat. It reads leniently: fields out of range carry over, and text after the
 // last field is ignored. A [Formatter] is one of DateTimeFormatter, which is strict and gives some letters other meanings.
 package datepattern
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,6 +19,7 @@ import (
 // Pattern is a compiled pattern.
 type Pattern struct {
 	Calendar datetime.Calendar
+	Zone     *time.Location // that times are written in; nil for UTC
 	fields   []field
 }
 
@@ -62,8 +64,10 @@ func cutFields(pattern, letters, reserved string) (fields []field, _ error) {
 
 // HasZone reports whether a text gives its own zone.
 func (p Pattern) HasZone() bool {
-	return slices.ContainsFunc(p.fields, func(f field) bool { return f.letter|0x20 == 'z' || f.letter == 'X' })
+	return slices.ContainsFunc(p.fields, func(f field) bool { return f.isZone() })
 }
+
+func (f *field) isZone() bool { return f.letter|0x20 == 'z' || f.letter == 'X' }
 
 // Weekday is the day of the week of a DATE.
 func Weekday(days int64) time.Weekday {
@@ -91,13 +95,19 @@ func newMoment(calendar datetime.Calendar, t datetime.Time) moment {
 	return m
 }
 
-// Append writes a time.
-func (p Pattern) Append(dst []byte, t datetime.Time) []byte {
-	m := newMoment(p.Calendar, t)
+// Append writes an instant.
+func (p Pattern) Append(dst []byte, instant datetime.Time) []byte {
+	local := instant
+	if p.Zone != nil {
+		local = datetime.ToLocal(instant, p.Zone)
+	}
+	m := newMoment(p.Calendar, local)
 	for i := range p.fields {
 		f := &p.fields[i]
 		if f.letter == 0 {
 			dst = append(dst, f.text...)
+		} else if f.isZone() {
+			dst = appendSimpleZone(dst, f, time.Unix(instant.Hi, 0).In(cmp.Or(p.Zone, time.UTC)))
 		} else if name := m.name(f); name != "" {
 			dst = append(dst, name...)
 		} else {
@@ -142,15 +152,6 @@ func (m *moment) name(f *field) string {
 			return "BC"
 		}
 		return "AD"
-	case 'z':
-		if f.width < 4 {
-			return "UTC"
-		}
-		return "Coordinated Universal Time"
-	case 'Z':
-		return "+0000"
-	case 'X':
-		return "Z"
 	}
 	return ""
 }

@@ -5,6 +5,9 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
+
+	"github.com/hivesh/hivesh/lang/datetime"
 )
 
 // zoneTable has a line for each English name of a zone in Java 8: the name, its offset in minutes, and the region that
@@ -44,16 +47,36 @@ func (r *reader) zoneName() (found namedZone, ok bool) {
 	return found, ok
 }
 
-// longZoneName spells out an abbreviation such as PDT, or returns it if there is no such name.
-func longZoneName(short, region string, offset int) string {
-	if short == "UTC" {
-		return "Coordinated Universal Time"
-	}
-	name := short
-	for _, zone := range namedZones()[short[0]] {
-		if zone.offset == offset && strings.Contains(zone.name, " ") && (name == short || zone.region == region) {
-			name = zone.name
+// regionTable has a line for each set of regions that Java 8 names alike: the short names in winter and summer, the long
+// ones, and the regions.
+//
+//go:embed regions.tsv
+var regionTable string
+
+var regionNames = sync.OnceValue(func() map[string][]string {
+	names := map[string][]string{}
+	for line := range strings.Lines(regionTable) {
+		cells := strings.Split(line, "\t")
+		for region := range strings.FieldsSeq(cells[len(cells)-1]) {
+			names[region] = cells
 		}
 	}
-	return name
+	return names
+})
+
+// displayName is Java's name for a time's zone, such as PDT. The zone database has only an offset for many, and for old times.
+func displayName(t time.Time, long bool) string {
+	short, _ := t.Zone()
+	names := regionNames()[datetime.ZoneName(t)]
+	if names == nil {
+		return short
+	}
+	at := 0
+	if short == names[1] || (short != names[0] && t.IsDST()) { // the database calls Ireland's winter its daylight time
+		at++
+	}
+	if long {
+		at += 2
+	}
+	return names[at]
 }

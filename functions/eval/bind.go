@@ -103,6 +103,9 @@ func cast(e *Expr, t types.Type) *Expr {
 	return &Expr{Kind: CallKind, Type: t, Name: Cast, Args: []*Expr{e}}
 }
 
+// exactSeconds holds any TIMESTAMP as its seconds from 1970.
+var exactSeconds = types.Type{Kind: types.DecimalKind, Precision: 24, Scale: 9}
+
 func castArgs(call *functions.Call, args []*Expr, params []types.Type) ([]*Expr, error) {
 	if err := call.Arity(len(params), len(params)); err != nil {
 		return nil, err
@@ -111,6 +114,9 @@ func castArgs(call *functions.Call, args []*Expr, params []types.Type) ([]*Expr,
 	for i, arg := range args {
 		if !types.Castable(arg.Type, params[i]) {
 			return nil, call.Mismatch(i, params[i].String())
+		}
+		if arg.Type.Kind == types.TimestampKind && params[i].IsFloating() && call.Dialect.Quiet().Has(dialect.TimestampCastsToUnixTime) {
+			arg = cast(arg, exactSeconds) // only a written CAST is the unix_timestamp
 		}
 		converted[i] = watchedCast(call.Dialect, arg, params[i])
 	}

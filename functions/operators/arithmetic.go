@@ -97,7 +97,13 @@ var (
 			unlessZero(out, out.Ints, a.Ints, b.Ints, func(x, y int64) int64 { return vector.Wrap(x%y+y, max(kind, types.IntKind)) % y })
 		},
 		floats: func(out, a, b *vector.Vector) {
-			unlessZero(out, out.Floats, a.Floats, b.Floats, func(x, y float64) float64 { return floatRemainder(floatRemainder(x, y)+y, y) })
+			unlessZero(out, out.Floats, a.Floats, b.Floats, func(x, y float64) float64 {
+				shifted := floatRemainder(x, y) + y
+				if out.Type.Kind == types.FloatKind {
+					shifted = float64(float32(shifted))
+				}
+				return floatRemainder(shifted, y)
+			})
 		},
 		decimals: decimalPositiveRemainder,
 	}

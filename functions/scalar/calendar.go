@@ -173,6 +173,9 @@ func monthsBetween(calendar datetime.Calendar, end, start datetime.Time) float64
 	endDate, startDate := datetime.DayOf(end), datetime.DayOf(start)
 	endYear, endMonth, endDay := calendar.Civil(endDate)
 	startYear, startMonth, startDay := calendar.Civil(startDate)
+	if calendar.Hybrid { // java.util.Calendar gives the year of the era
+		endYear, startYear = datetime.YearOfEra(endYear), datetime.YearOfEra(startYear)
+	}
 	months := float64((endYear-startYear)*12 + endMonth - startMonth)
 	if endDay == startDay || (endDate == calendar.EndOfMonth(endDate) && startDate == calendar.EndOfMonth(startDate)) {
 		return months

@@ -69,11 +69,8 @@ func (p *timePatterns) write(dst []byte, instant datetime.Time, args []column, i
 		}
 		return formatter.Append(dst, instant, p.zone)
 	}
-	if p.zone != nil {
-		instant = datetime.ToLocal(instant, p.zone)
-	}
 	pattern, err := p.simple.get(bytesOr(args, 1, i, defaultPattern))
-	pattern.Calendar = p.calendar
+	pattern.Calendar, pattern.Zone = p.calendar, p.zone
 	return pattern.Append(dst, instant), err
 }
 
@@ -108,9 +105,12 @@ func bindToUnixTime(c *fn.Call) (fn.Impl, error) {
 		if params[0].Kind == types.TimestampKind {
 			clocks = newTimePatterns(c, c.Dialect.Quiet(), c.Dialect)
 		}
+		down := c.Dialect.Quiet().Has(dialect.UnixTimeRoundsDown)
 		return fn.Rows(params, types.BigInt, func(out column, args []column, i int) error {
 			t := clocks.instant(args[0].Wides[i])
-			out.Ints[i] = (t.Hi*1000 + int64(t.Lo)/1e6) / 1000 // toward zero, as Hive's vectorized code divides
+			if out.Ints[i] = t.Hi; !down {
+				out.Ints[i] = (t.Hi*1000 + int64(t.Lo)/1e6) / 1000
+			}
 			return nil
 		}), nil
 	}

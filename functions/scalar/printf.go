@@ -1,14 +1,12 @@
 package scalar
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
@@ -199,10 +197,7 @@ func javaHash(v column, i int) (hash uint32) {
 		}
 		return hash
 	case types.StringKind, types.DateKind, types.TimestampKind:
-		for _, unit := range utf16.Encode(bytes.Runes(vector.AppendText(nil, v, i))) {
-			hash = 31*hash + uint32(unit)
-		}
-		return hash
+		return vector.StringHash(vector.AppendText(nil, v, i))
 	}
 	return uint32(v.Ints[i])
 }

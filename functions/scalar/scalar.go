@@ -27,7 +27,7 @@ func init() {
 		xpathFunctions, encodingFunctions, digestFunctions, maskFunctions, formatFunctions, mathFunctions, integerFunctions,
 		roundingFunctions, choiceFunctions, constructors, collectionFunctions, fieldFunctions, calendarFunctions,
 		clockFunctions, sessionFunctions, javaFunctions, arrayFunctions, instantFunctions, decodingFunctions,
-		siteFunctions, sortedJSONFunctions,
+		siteFunctions, sortedJSONFunctions, internalFunctions,
 	)
 }
 

@@ -26,12 +26,7 @@ var sliceFunctions = []fn.Scalar{{
 	Name:     "substring_index",
 	Doc:      "substring_index(str, delimiter, n) is what comes before the nth delimiter or, if n is negative, after the nth from the end.",
 	Examples: fn.Examples{{"substring_index('a.b.c', '.', 2)", "a.b"}, {"substring_index('a.b.c', '.', -1)", "c"}},
-	Bind: func(c *fn.Call) (fn.Impl, error) {
-		params := []types.Type{types.String, types.String, types.Int}
-		return checked(c, slicing(params, func(s []byte, args []column, i int) (int, int) {
-			return substringIndex(s, args[1].Bytes(i), args[2].Ints[i])
-		}), aString, aString, aNumber)
-	},
+	Bind:     bindSubstringIndex,
 }, {
 	Name: "trim", Doc: "trim(str[, chars]) removes the spaces, but not tabs or line ends, or else any of chars, from both ends of a string. " +
 		"It is also written trim([LEADING | TRAILING | BOTH] [chars] FROM str).",
@@ -112,6 +107,30 @@ func byteRange(s []byte, pos, length int) (from, to int) {
 		from = len(s) + pos
 	}
 	return from, min(from+length, len(s))
+}
+
+// bindSubstringIndex looks at the arguments in turn, so that empty text or an empty delimiter hides a later NULL.
+func bindSubstringIndex(c *fn.Call) (fn.Impl, error) {
+	impl := slicing([]types.Type{types.String, types.String, types.Int}, func(s []byte, args []column, i int) (int, int) {
+		if len(s) == 0 {
+			return 0, 0
+		}
+		return substringIndex(s, args[1].Bytes(i), args[2].Ints[i])
+	})
+	cut := impl.Kernel
+	impl.Kernel = func(out column, args []column) error {
+		if !args[1].HasNulls() && !args[2].HasNulls() {
+			out.Nulls.Or(&args[0].Nulls)
+			return cut(out, args)
+		}
+		for i := range out.Len() {
+			if args[0].IsNull(i) || (args[0].Spans[i].Len > 0 && (args[1].IsNull(i) || (args[1].Spans[i].Len > 0 && args[2].IsNull(i)))) {
+				out.SetNull(i)
+			}
+		}
+		return cut(out, args)
+	}
+	return checked(c, impl.SeeingNulls(), aString, aString, aNumber)
 }
 
 // substringIndex counts delimiters that overlap and, from the end, skips only the first character of one, as Hive does.

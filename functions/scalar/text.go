@@ -3,6 +3,7 @@ package scalar
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -103,7 +104,9 @@ var textFunctions = []fn.Scalar{{
 	Bind: func(c *fn.Call) (fn.Impl, error) {
 		return c.Pick(fn.Append1(fn.BigInt, fn.String, chr),
 			fn.Append1(fn.Double, fn.String,
-				func(dst []byte, x float64) ([]byte, error) { return chr(dst, vector.Truncate(x, types.BigIntKind)) }))
+				func(dst []byte, x float64) ([]byte, error) {
+					return chr(dst, vector.Truncate(math.Floor(x), types.IntKind))
+				}))
 	},
 }}
 
@@ -237,8 +240,9 @@ func translate(dst, s, from, to []byte) ([]byte, error) {
 	return dst, nil
 }
 
+// chr takes the low 16 bits of n as a signed number, as Hive does.
 func chr(dst []byte, n int64) ([]byte, error) {
-	if n < 0 {
+	if n < 0 || int16(n) < 0 {
 		return dst, nil
 	}
 	return utf8.AppendRune(dst, rune(n%256)), nil

@@ -21,6 +21,7 @@ var (
 		"Give all items one type, and test the fields for NULL.", onlyHive4,
 	}
 	ConnectivesCastOperands = &Behaviour{"AND, OR and NOT cast a number or a string to BOOLEAN.", "Write a comparison, such as n <> 0.", onlyHive4}
+	IgnoresInnerOrder       = &Behaviour{"The names in a subquery's ORDER BY are not checked, unless it has a LIMIT.", "", both}
 	DescFlipsNullsInRank    = &Behaviour{"In a rank WITHIN GROUP, DESC also puts NULL at the other end.", "", both}
 )
 

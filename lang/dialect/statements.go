@@ -62,8 +62,8 @@ var (
 		"A Parquet DECIMAL that has a fraction is NULL in a column of integers.",
 		"Keep the column a DECIMAL, and CAST it in queries.", onlyHive4,
 	}
-	CopiesBooleanAsPrinted = &Behaviour{
-		"CREATE TABLE … AS, with a serde that has only text, spells a BOOLEAN in small letters.",
+	CopiesValuesAsPrinted = &Behaviour{
+		"CREATE TABLE … AS, with a serde that has only text, spells a BOOLEAN in small letters, and a DECIMAL with no trailing zeros.",
 		"CAST it to STRING.", onlyHive4,
 	}
 )
@@ -90,6 +90,12 @@ var (
 		"DESCRIBE DATABASE has a column for the managed location, before the owner.",
 		"Read the owner one column later.", onlyHive4,
 	}
+)
+
+// Refusals of Hive 4 that its dialect follows even if it is not portable. Each is also an [Extension], which reports it.
+var (
+	RefusesRewriteOfPlainTable = &Behaviour{"Only a materialized view of transactional tables may enable rewriting.", RewriteOfPlainTable.Instead, onlyHive4}
+	HidesFarQueries            = &Behaviour{"A subquery does not see the columns of a query two levels out.", DeepCorrelation.Instead, onlyHive4}
 )
 
 // Statements that a release lacks.

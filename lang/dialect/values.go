@@ -27,6 +27,10 @@ var (
 		"A TIMESTAMP that is cast to an integer or a DOUBLE is its unix_timestamp, with no fraction.",
 		"Use unix_timestamp, or CAST to DECIMAL for the fraction.", onlyHive4,
 	}
+	UnixTimeRoundsDown = &Behaviour{
+		"unix_timestamp of a time before 1970 that has a fraction rounds down, and not toward zero.",
+		"Drop the fraction first.", onlyHive4,
+	}
 	JulianDateFunctions = &Behaviour{
 		"Most date functions take the Julian calendar before 15 October 1582.",
 		"Test for a placeholder such as 0001-01-01 first.", onlyHive3,

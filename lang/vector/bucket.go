@@ -12,7 +12,7 @@ import (
 // BucketHash stores Hive's hash of each row of the columns in out, before any masking and modulo. Version 1 is that of
 // hash(), and version 2 that of murmur_hash().
 func BucketHash(version int, columns []*Vector, out []int32) {
-	hash := hasher(javaHash)
+	hash := hasher(JavaHash)
 	if version == 2 {
 		hash = murmurHash
 	}
@@ -34,7 +34,7 @@ func (hash hasher) nested(v *Vector, i int) (h int32) {
 	case v.Layout == ListLayout:
 		for j := int(v.Spans[i].Start); j < int(v.Spans[i].End()); j++ {
 			if first := hash.nested(v.Children[0], j); v.Type.Kind == types.MapKind {
-				h += first ^ hasher(javaHash).nested(v.Children[1], j) // in both versions
+				h += first ^ hasher(JavaHash).nested(v.Children[1], j) // in both versions
 			} else {
 				h = 31*h + first
 			}
@@ -53,7 +53,8 @@ func (hash hasher) nested(v *Vector, i int) (h int32) {
 
 func foldLong(x uint64) int32 { return int32(x>>32 ^ x) }
 
-func javaHash(v *Vector, i int) int32 {
+// JavaHash is hash() of a primitive that is not NULL.
+func JavaHash(v *Vector, i int) int32 {
 	switch v.Type.Kind {
 	case types.BigIntKind:
 		return foldLong(uint64(v.Ints[i]))
@@ -116,14 +117,14 @@ func murmurHash(v *Vector, i int) int32 {
 	case types.BigIntKind:
 		b = binary.BigEndian.AppendUint64(b, uint64(v.Ints[i]))
 	case types.FloatKind: // Hive converts the bits, as a number, to a FLOAT once more
-		b = binary.BigEndian.AppendUint32(b, math.Float32bits(float32(javaHash(v, i))))
+		b = binary.BigEndian.AppendUint32(b, math.Float32bits(float32(JavaHash(v, i))))
 	case types.DoubleKind:
 		b = binary.BigEndian.AppendUint64(b, math.Float64bits(canonicalFloat(v.Floats[i])))
 	case types.DecimalKind:
 		x, _ := v.Decimal(i).Trim(v.Type.Scale)
 		b = decimal.AppendBinary(b, x)
 	default:
-		b = binary.BigEndian.AppendUint32(b, uint32(javaHash(v, i)))
+		b = binary.BigEndian.AppendUint32(b, uint32(JavaHash(v, i)))
 	}
 	return murmur3(b)
 }

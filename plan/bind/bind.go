@@ -89,11 +89,12 @@ type binder struct {
 
 // frame is what a query sees of the text around it.
 type frame struct {
-	database string
-	ctes     *withClause
-	outer    *clause      // that holds the query, if it is a subquery expression
-	nested   bool         // it is in the FROM or a set operation of that subquery
-	common   *commonInput // the FROM of a multi-insert
+	database  string
+	ctes      *withClause
+	outer     *clause      // that holds the query, if it is a subquery expression
+	unordered bool         // it is a subquery with no LIMIT, whose ORDER BY Hive drops
+	nested    bool         // it is in the FROM or a set operation of that subquery
+	common    *commonInput // the FROM of a multi-insert
 }
 
 func (env Env) start() (*binder, frame) {
@@ -164,11 +165,9 @@ func (env Env) CreateAs(query *syntax.Query, define func([]catalog.Column) (*cat
 			return nil, diag.Semanticf(diag.InvalidColumn, diag.Pos{},
 				"Invalid column reference '%s': the query has no such column", column.Name)
 		}
-		value := rows.columns[i].Ref()
-		if value.Type.Kind == types.BooleanKind && column.Type.IsText() && b.dialect(query.Pos).Has(dialect.CopiesBooleanAsPrinted) {
-			if value, err = b.callAt(query.Pos, "lower", value); err != nil {
-				return nil, err
-			}
+		value, err := copied(b.dialect(query.Pos), rows.columns[i].Ref(), column.Type)
+		if err != nil {
+			return nil, err
 		}
 		values = append(values, value)
 	}
@@ -177,6 +176,22 @@ func (env Env) CreateAs(query *syntax.Query, define func([]catalog.Column) (*cat
 		return nil, err
 	}
 	return b.finish(output), nil
+}
+
+// copied spells a value for a new table whose serde has only text, where that differs from a cast.
+func copied(d dialect.Dialect, value *eval.Expr, column types.Type) (*eval.Expr, error) {
+	isBoolean := value.Type.Kind == types.BooleanKind
+	switch {
+	case !column.IsText() || (!isBoolean && value.Type.Scale == 0) || !d.Has(dialect.CopiesValuesAsPrinted):
+		return value, nil
+	case isBoolean:
+		return eval.Call("lower", value)
+	}
+	text, err := eval.CastTo(value, types.String)
+	if err != nil {
+		return nil, err
+	}
+	return eval.Call("regexp_replace", text, eval.Constant(vector.StringValue(`\.?0*$`)), eval.Constant(vector.StringValue("")))
 }
 
 // ViewQuery binds the query of a view that is being created or altered.

@@ -61,9 +61,10 @@ func (c clause) checkTimeCompared(time, number *eval.Expr, pos diag.Pos) error {
 	return c.checkTimeCast(time.Type, number.Type, pos)
 }
 
-// mayNotConvert reports whether text is compared as a number or a time, and so may turn into NULL.
+// mayNotConvert reports whether text is compared as another type, and so may turn into NULL.
 func mayNotConvert(text, other *eval.Expr) bool {
-	return text.Type.IsText() && (other.Type.IsNumeric() || other.Type.IsTemporal()) && text.Deterministic() && other.Deterministic()
+	return text.Type.IsText() && (other.Type.IsNumeric() || other.Type.IsTemporal() || other.Type.Kind == types.BooleanKind) &&
+		text.Deterministic() && other.Deterministic()
 }
 
 // between binds [NOT] BETWEEN. Where it only filters, it stays two comparisons, which a scan or a join can use.
@@ -89,6 +90,11 @@ func (c clause) between(e *syntax.Between, filters bool) (*eval.Expr, error) {
 		bounds = bounds[:1]
 	}
 	for _, bound := range bounds {
+		if t, _ := types.CommonForComparison(args[0].Type, bound.Type); mayNotConvert(bound, args[0]) {
+			if bound, err = eval.CastTo(bound, t); err != nil {
+				return nil, at(e.Pos, err)
+			}
+		}
 		known := bound.Kind == eval.ConstantKind && !bound.Value.Null
 		if !known && (e.Not || !filters) && bound.Deterministic() && c.dialect(e.Pos).Has(dialect.NullBoundIsUnknown) {
 			test = calls.call(eval.When, calls.call(eval.IsNull, bound), eval.Constant(vector.Null(types.Boolean)), test)

@@ -180,6 +180,9 @@ func (c clause) allowAggregate(call *syntax.Call, args []*eval.Expr) error {
 func (c clause) allowOuterRead(depth int, pos diag.Pos) error {
 	c.correlated = true
 	switch d := c.dialect(pos); {
+	case depth > 0 && d.Quiet().Has(dialect.HidesFarQueries):
+		return diag.Semanticf(diag.InvalidTableOrColumn, pos, "Invalid table alias or column reference: %s", dialect.HidesFarQueries.Summary).
+			WithHint("%s", dialect.HidesFarQueries.Fix)
 	case depth > 0:
 		return d.Allow(dialect.DeepCorrelation)
 	case c.nested:

@@ -46,9 +46,10 @@ func (k *block) from(ref syntax.TableRef) (relation, error) {
 // over is a clause of this block that sees only part of FROM.
 func (k *block) over(s scope, name string) clause { return k.newBlock(k.frame, s).clause(name) }
 
-// partitionedFunction binds Hive's noop family, whose rows are its input's, partitioned and ordered.
+// partitionedFunction binds matchpath, or Hive's noop family, whose rows are its input's, partitioned and ordered.
 func (k *block) partitionedFunction(ref *syntax.TableFunction) (relation, error) {
-	if functions.Find(ref.Name) != functions.Find("noop") {
+	matches := ref.Name == "matchpath"
+	if !matches && functions.Find(ref.Name) != functions.Find("noop") {
 		return relation{}, diag.Semanticf(diag.InvalidFunction, ref.Pos,
 			"Invalid function '%s': it is not a partitioned table function", ref.Name)
 	}
@@ -67,6 +68,9 @@ func (k *block) partitionedFunction(ref *syntax.TableFunction) (relation, error)
 	sort.Keys = append(sort.Keys, spec.OrderBy...)
 	if len(sort.Keys) > 0 {
 		sort.Total, input.node = len(sort.DistributeBy) == 0, sort
+	}
+	if matches {
+		return matchPath(k, ref, input, spec.PartitionBy)
 	}
 	if ref.Alias.Name != "" {
 		var fields []*field

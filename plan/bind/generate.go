@@ -3,9 +3,14 @@ package bind
 import (
 	"slices"
 
+	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/functions"
+	"github.com/hivesh/hivesh/functions/eval"
 	"github.com/hivesh/hivesh/lang/diag"
+	"github.com/hivesh/hivesh/lang/lists"
 	"github.com/hivesh/hivesh/lang/syntax"
+	"github.com/hivesh/hivesh/lang/types"
+	"github.com/hivesh/hivesh/lang/vector"
 	"github.com/hivesh/hivesh/plan/logical"
 )
 
@@ -22,6 +27,12 @@ func (c clause) generate(call *syntax.Call, names []syntax.Ident) (*logical.Gene
 	}
 	if err := c.allowCall(call, args); err != nil {
 		return nil, err
+	}
+	if c.function(call) == functions.Find("get_sql_schema") && len(args) == 1 && args[0].Kind == eval.ConstantKind {
+		if args[0], err = schemaOf(c.block, args[0].Value.Text, call.Pos); err != nil {
+			return nil, err
+		}
+		call = &syntax.Call{At: call.At, Name: "inline"}
 	}
 	args, columns, err := c.binderOf(call).Table(call.Name, args)
 	if err != nil {
@@ -45,6 +56,27 @@ func (c clause) generate(call *syntax.Call, names []syntax.Ident) (*logical.Gene
 		node.Outputs = append(node.Outputs, c.ids.New(name.Lower(), column.Type))
 	}
 	return node, nil
+}
+
+// schemaOf is an array with the name and the type of each column of a query.
+func schemaOf(k *block, text string, pos diag.Pos) (*eval.Expr, error) {
+	if err := k.dialect(pos).Allow(functions.Find("get_sql_schema").(*functions.Table).Extension); err != nil {
+		return nil, err
+	}
+	statement, err := syntax.Parse(text)
+	var rows result
+	if query, ok := statement.(*syntax.Query); ok && err == nil {
+		b, f := k.start()
+		b.views = k.views // one of which may name itself in the text
+		rows, err = b.query(query, f)
+	}
+	if err != nil {
+		return nil, diag.Semanticf(0, pos, "In the query of get_sql_schema: %v", err)
+	}
+	entry := types.Struct(types.Field{Name: "col_name", Type: types.String}, types.Field{Name: "col_type", Type: types.String})
+	return eval.Constant(vector.Value{Type: types.Array(entry), Items: lists.Map(rows.schema(), func(column catalog.Column) vector.Value {
+		return vector.Value{Type: entry, Items: []vector.Value{vector.StringValue(column.Name), vector.StringValue(column.Type.String())}}
+	})}), nil
 }
 
 func (k *block) lateralView(view *syntax.LateralView) (relation, error) {

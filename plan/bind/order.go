@@ -2,6 +2,7 @@ package bind
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 
 	"github.com/hivesh/hivesh/functions/eval"
@@ -89,6 +90,10 @@ func (k *block) sortKeys(o syntax.Ordering, items []item, subqueries *subqueryLi
 		}
 		var err error
 		if key.Expr, err = c.grouped(key.written); err != nil {
+			if unknown := (*diag.Error)(nil); key.total && k.unordered && errors.As(err, &unknown) && unknown.Code == diag.InvalidTableOrColumn &&
+				k.dialect(key.written.Position()).Has(dialect.IgnoresInnerOrder) {
+				return nil, nil
+			}
 			return nil, err
 		}
 	}

@@ -104,6 +104,7 @@ func (b *binder) query(q *syntax.Query, f frame) (result, error) {
 	if err := checkOrdering(q); err != nil {
 		return result{}, err
 	}
+	f.unordered = f.nested && q.Limit == nil
 	var rows result
 	if s, ok := q.Body.(*syntax.Select); ok {
 		rows, err = b.selectBlock(s, q.Ordering, f)

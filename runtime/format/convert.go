@@ -19,7 +19,6 @@ const (
 	smallBooleans                         // a BOOLEAN is spelt in small letters
 	paddedDecimals                        // a DECIMAL is spelt with all of its places
 	WholeDecimals                         // a DECIMAL with a fraction is no integer
-	IntegerSeconds                        // an integer counts a timestamp's seconds
 	HexBytes                              // BINARY is spelt as pairs of hexadecimal digits
 )
 
@@ -73,7 +72,7 @@ func (c *Converter) Convert(v *vector.Vector) *vector.Vector {
 	if v.Type.IsComplex() {
 		return c.convertComplex(v)
 	}
-	out.Cast(v, vector.CastRules{IntegerSeconds: c.rules&IntegerSeconds != 0})
+	out.Cast(v, vector.CastRules{})
 	if spell := c.speller(v.Type.Kind); spell != nil && out.Type.IsText() {
 		for i := range v.Len() {
 			if !v.IsNull(i) {

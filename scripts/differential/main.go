@@ -25,8 +25,8 @@ var (
 	hive        = flag.String("hive", "hive", "a command that takes Hive's flags, and keeps its metastore in $HIVE_WORK")
 	release     = flag.String("release", "3.1", "the release of that Hive: 3.1 or 4")
 	seed        = flag.Uint64("seed", 1, "chooses the rows and the statements")
-	expressions = flag.Int("expressions", 500, "how many expressions to send")
-	queries     = flag.Int("queries", 20, "how many queries to send that group, join or sort, each of which is a job in Hive")
+	expressions = flag.Int("expressions", 1000, "how many expressions to send")
+	queries     = flag.Int("queries", 14, "how many queries to send that group, join or sort, each of which is a job in Hive")
 	work        = flag.String("work", filepath.Join(os.TempDir(), "hivesh-differential"), "the folder for scripts and their output")
 )
 
@@ -39,21 +39,12 @@ func main() {
 }
 
 func run() error {
-	g := generator{rand.New(rand.NewPCG(*seed, 0))}
-	data, statements := g.rows(), g.statements(*expressions, *queries)
-	var script strings.Builder
-	for n, s := range statements {
-		fmt.Fprintf(&script, "select %d as statement, %s;\n", n, s.text)
-	}
-	dir, err := filepath.Abs(filepath.Join(*work, fmt.Sprintf("%s-%.6x", *release, sha256.Sum256([]byte(data+script.String())))))
+	g := generator{rand.New(rand.NewPCG(*seed, 0)), map[string][]string{}}
+	dirty, statements := fields()
+	tables := []table{g.values(), dirty}
+	statements = append(statements, g.statements(*expressions, *queries)...)
+	dir, err := writeScript(tables, statements)
 	if err != nil {
-		return err
-	}
-	table, file := filepath.Join(dir, "v"), filepath.Join(dir, "script.hql")
-	prologue := fmt.Sprintf("set hivesh.hive.version=%s;\nset hivesh.portable=true;\nset hive.cli.errors.ignore=true;\n"+
-		"create external table v (%s) location '%s';\n", *release, schema(), table)
-	if err := errors.Join(os.MkdirAll(table, 0o750), os.WriteFile(filepath.Join(table, "rows"), []byte(data), 0o600),
-		os.WriteFile(file, []byte(prologue+script.String()), 0o600)); err != nil {
 		return err
 	}
 	want, err := os.ReadFile(filepath.Join(dir, "hive.out"))
@@ -71,6 +62,25 @@ func run() error {
 	}
 	fmt.Printf("All %d statements agree with Hive %s.\n", len(statements), *release)
 	return nil
+}
+
+// writeScript writes the script and its tables' files in a folder that is named after them.
+func writeScript(tables []table, statements []statement) (dir string, err error) {
+	if dir, err = filepath.Abs(filepath.Join(*work, fmt.Sprintf("%s-%.6x", *release, sha256.Sum256(fmt.Append(nil, tables, statements))))); err != nil {
+		return "", err
+	}
+	script := fmt.Appendf(nil, "set hivesh.hive.version=%s;\nset hivesh.portable=true;\nset hive.cli.errors.ignore=true;\n", *release)
+	for _, t := range tables {
+		folder := filepath.Join(dir, t.name)
+		if err := errors.Join(os.MkdirAll(folder, 0o750), os.WriteFile(filepath.Join(folder, "rows"), []byte(t.rows), 0o600)); err != nil {
+			return "", err
+		}
+		script = fmt.Appendf(script, "create external table %s (%s) location '%s';\n", t.name, t.schema, folder)
+	}
+	for n, s := range statements {
+		script = fmt.Appendf(script, "select %d as statement, %s;\n", n, s.text)
+	}
+	return dir, os.WriteFile(filepath.Join(dir, "script.hql"), script, 0o600)
 }
 
 // execute runs the script in a new warehouse, and keeps what it prints under the given name.

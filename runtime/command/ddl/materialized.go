@@ -41,8 +41,9 @@ func CreateMaterialized(e command.Env, s *syntax.CreateMaterializedView, onlyExp
 		if table.Temporary {
 			return nil, command.Refuse("View definition references temporary table %s", table.Name)
 		}
-		plain := table.Kind != catalog.View && !kinds.Capabilities(table).Transactional
-		if err := e.Dialect(s.Pos).AllowIf(plain && !s.DisableRewrite, dialect.RewriteOfPlainTable); err != nil {
+	}
+	if !s.DisableRewrite {
+		if err := allowRewrite(e.Dialect(s.Pos), bound.Reads); err != nil {
 			return nil, err
 		}
 	}
@@ -61,6 +62,21 @@ func CreateMaterialized(e command.Env, s *syntax.CreateMaterializedView, onlyExp
 	target.Can = kinds.Capabilities(view)
 	view.Properties[RewriteProperty] = strconv.FormatBool(!s.DisableRewrite)
 	return bound, nil
+}
+
+// allowRewrite gates the rewriting of a materialized view that reads the tables.
+func allowRewrite(d dialect.Dialect, reads []*catalog.Table) error {
+	for _, table := range reads {
+		switch {
+		case table.Kind == catalog.View || kinds.Capabilities(table).Transactional:
+		case d.Quiet().Has(dialect.RefusesRewriteOfPlainTable):
+			return diag.Semanticf(0, diag.Pos{}, "Automatic rewriting for materialized view cannot be enabled, as %s is not transactional", table.Name).
+				WithHint("%s", dialect.RefusesRewriteOfPlainTable.Fix)
+		default:
+			return d.Allow(dialect.RewriteOfPlainTable)
+		}
+	}
+	return nil
 }
 
 // recordArrangement keeps CLUSTERED, DISTRIBUTED and SORTED ON in Hive's properties. They are only recorded.
@@ -106,10 +122,22 @@ func alterMaterialized(e command.Env, s *syntax.AlterTable) error {
 		return command.Refuse("ALTER MATERIALIZED VIEW takes only REBUILD, ENABLE REWRITE and DISABLE REWRITE")
 	}
 	view, err := e.LockedTable(s.Name)
+	if err == nil {
+		err = requireMaterialized(view, s.Name)
+	}
 	if err != nil {
 		return err
 	}
+	if rewrite.Enable {
+		bound, err := e.Binder().Rebuild(view)
+		if err == nil {
+			err = allowRewrite(e.Dialect(s.Pos), bound.Reads)
+		}
+		if err != nil {
+			return err
+		}
+	}
 	view.Properties[RewriteProperty] = strconv.FormatBool(rewrite.Enable)
 	e.Tx.PutTable(view)
-	return requireMaterialized(view, s.Name)
+	return nil
 }

@@ -3,7 +3,6 @@ package avro
 import (
 	"cmp"
 	"slices"
-	"unicode/utf16"
 
 	"github.com/hivesh/hivesh/lang/vector"
 )
@@ -20,14 +19,9 @@ func inHashOrder(read decoder) decoder {
 		if n < 2 {
 			return
 		}
-		size := uint32(16)
-		for int(size)/4*3 < n {
-			size *= 2
-		}
 		buckets = buckets[:0]
 		for i := range n {
-			hash := javaHash(v.Children[0].Bytes(start + i))
-			buckets = append(buckets, (hash^hash>>16)%size)
+			buckets = append(buckets, vector.HashMapBucket(vector.StringHash(v.Children[0].Bytes(start+i)), n))
 		}
 		if slices.IsSorted(buckets) {
 			return
@@ -45,15 +39,4 @@ func inHashOrder(read decoder) decoder {
 			}
 		}
 	}
-}
-
-// javaHash is String.hashCode.
-func javaHash(text []byte) (hash uint32) {
-	var units [2]uint16
-	for _, c := range string(text) {
-		for _, unit := range utf16.AppendRune(units[:0], c) {
-			hash = 31*hash + uint32(unit)
-		}
-	}
-	return hash
 }

@@ -1,9 +1,7 @@
 package orc
 
 import (
-	"encoding/binary"
 	"math"
-	"math/bits"
 
 	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/lang/vector"
@@ -59,7 +57,7 @@ func (b *bloom) add(v *vector.Vector, rows []int32) {
 		case vector.FloatLayout:
 			hash = hashInteger(int64(math.Float64bits(v.Floats[row])))
 		default:
-			hash = hashBytes(v.Bytes(int(row)))
+			hash = vector.Murmur64(v.Bytes(int(row)))
 		}
 		for i := range b.hashes {
 			at, mask := b.position(hash, i)
@@ -77,7 +75,7 @@ func (b bloom) mayHold(value vector.Value) bool {
 	case t.IsInteger() || t.Kind == types.DateKind && value.Int >= columnar.FirstGregorianDay:
 		hash = hashInteger(value.Int)
 	case t.IsText():
-		hash = hashBytes([]byte(value.Text))
+		hash = vector.Murmur64([]byte(value.Text))
 	default:
 		return true
 	}
@@ -96,19 +94,4 @@ func hashInteger(x int64) uint64 {
 	x = (x ^ x>>14) * 21
 	x ^= x >> 28
 	return uint64(x + x<<31)
-}
-
-// hashBytes is ORC's own 64-bit variant of Murmur3.
-func hashBytes(data []byte) uint64 {
-	mix := func(k uint64) uint64 { return bits.RotateLeft64(k*0x87c37b91114253d5, 31) * 0x4cf5ad432745937f }
-	hash, length := uint64(104729), uint64(len(data))
-	for ; len(data) >= 8; data = data[8:] {
-		hash = bits.RotateLeft64(hash^mix(binary.LittleEndian.Uint64(data)), 27)*5 + 0x52dce729
-	}
-	var tail [8]byte
-	copy(tail[:], data)
-	hash ^= mix(binary.LittleEndian.Uint64(tail[:])) ^ length
-	hash = (hash ^ hash>>33) * 0xff51afd7ed558ccd
-	hash = (hash ^ hash>>33) * 0xc4ceb9fe1a85ec53
-	return hash ^ hash>>33
 }

@@ -90,6 +90,23 @@ type step interface {
 	Convert(v *vector.Vector) *vector.Vector
 }
 
+// fromSeconds reads an integer as a TIMESTAMP, Julian before 1582. It wraps around as milliseconds, and is NULL past four digits of years.
+type fromSeconds struct{ out *vector.Vector }
+
+func (s fromSeconds) Convert(v *vector.Vector) *vector.Vector {
+	s.out.Reset(v.Len())
+	s.out.Nulls.Or(&v.Nulls)
+	earliest := datetime.Days(-9998, 1, 1) // 9999 BC
+	for i, seconds := range v.Ints {
+		s.out.Wides[i] = datetime.FromMillis(seconds * 1000)
+		s.out.Wides[i].Hi = columnar.FromHybrid(s.out.Wides[i].Hi)
+		if day := datetime.DayOf(s.out.Wides[i]); day < earliest || day > datetime.MaxDay {
+			s.out.SetNull(i)
+		}
+	}
+	return s.out
+}
+
 // newConversion follows the ORC library, as the release calls it, where it differs from a cast.
 func newConversion(from, to types.Type, spec *format.ScanSpec) (*conversion, error) {
 	if from.Equal(to) {
@@ -101,7 +118,10 @@ func newConversion(from, to types.Type, spec *format.ScanSpec) (*conversion, err
 		c.toLocal = from.Kind == types.TimestampKind && to.Kind == types.DateKind
 		c.asJava = from.Kind == types.TimestampKind && to.IsText()
 	} else {
-		rules, c.millis = rules|format.IntegerSeconds, from.IsFloating() && to.Kind == types.TimestampKind
+		c.millis = from.IsFloating() && to.Kind == types.TimestampKind
+		if (from.IsInteger() || from.Kind == types.BooleanKind) && to.Kind == types.TimestampKind {
+			return &conversion{steps: []step{fromSeconds{vector.New(to)}}}, nil
+		}
 	}
 	switch {
 	case to.Kind == types.BooleanKind && (from.IsFloating() || from.IsText()):

@@ -148,6 +148,9 @@ func (d *Decoder) setText(out *vector.Vector, i int, text []byte) (ok bool) {
 			out.Wides[i], ok = d.dates.Timestamp(text)
 		}
 		return ok
+	case types.TimestampTZKind:
+		out.Wides[i], ok = d.parseInstant(text)
+		return ok
 	}
 	return out.SetText(i, text)
 }

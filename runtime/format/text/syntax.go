@@ -3,6 +3,7 @@ package text
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/hivesh/hivesh/functions/datepattern"
 	"github.com/hivesh/hivesh/lang/datetime"
@@ -24,6 +25,8 @@ type Syntax struct {
 	extendedBooleans bool
 	dates            datetime.Reader
 	timestampFormats []func(text []byte) (datetime.Time, bool)
+	instantFormats   []datepattern.Formatter
+	zone             *time.Location // of a TIMESTAMP WITH LOCAL TIME ZONE that names none
 }
 
 // NewSyntax reads a table's serde properties.
@@ -47,14 +50,8 @@ func NewSyntax(layout format.Layout) (*Syntax, error) {
 	if escape, ok := layout.Property("escape.delim"); ok {
 		s.escaped, s.escape = true, format.Delimiter(escape, '\\')
 	}
-	if formats := property(layout, "", "timestamp.formats"); formats != "" {
-		for pattern := range strings.SplitSeq(strings.ReplaceAll(formats, `\,`, "\x00"), ",") {
-			parse, err := timestampFormat(strings.ReplaceAll(pattern, "\x00", ","))
-			if err != nil {
-				return nil, fmt.Errorf("timestamp.formats: %w", err)
-			}
-			s.timestampFormats = append(s.timestampFormats, parse)
-		}
+	if err := s.readTimeFormats(layout); err != nil {
+		return nil, fmt.Errorf("timestamp.formats: %w", err)
 	}
 	needed := 1 + deepest(layout)
 	if needed > len(s.separators) {
@@ -62,17 +59,6 @@ func NewSyntax(layout format.Layout) (*Syntax, error) {
 	}
 	s.separators = s.separators[:max(needed, allowedLevels(layout))]
 	return s, nil
-}
-
-func timestampFormat(pattern string) (func([]byte) (datetime.Time, bool), error) {
-	if strings.EqualFold(pattern, "millis") {
-		return func(text []byte) (datetime.Time, bool) {
-			millis, ok := vector.ParseInt(text, types.BigIntKind)
-			return datetime.FromMillis(millis), ok
-		}, nil
-	}
-	compiled, err := datepattern.Compile(pattern)
-	return compiled.ParseExact, err
 }
 
 // Validate implements [format.Validator]. Hive's limit on nesting holds only for the tables that users make.

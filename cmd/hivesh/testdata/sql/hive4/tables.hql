@@ -106,7 +106,7 @@ show materialized views;
 truncate table lasting;
 alter materialized view by_day rebuild;
 show partitions by_day;
-create materialized view wrong partitioned on (day) distributed on (n) sorted on (day) as select * from lasting;
+create materialized view wrong disable rewrite partitioned on (day) distributed on (n) sorted on (day) as select * from lasting;
 --! Invalid column reference 'day'
 
 -- MSCK and DROP PARTITION take patterns.
