@@ -8,123 +8,147 @@ import (
 	"unicode"
 )
 
-// class translates what follows a [ into something that matches one character. Nested classes become
-// alternatives, and && a look-ahead.
-func (t *translator) class(depth int) (string, error) {
+// class reads what follows a [.
+func (t *translator) class(depth int) (set, error) {
 	if depth > maxNesting {
-		return "", fmt.Errorf("classes nest deeper than the limit of %d", maxNesting)
+		return nil, fmt.Errorf("classes nest deeper than the limit of %d", maxNesting)
 	}
-	negated := t.accept("^")
-	var required, items string
-	var nested []string
+	negated, all := t.accept("^"), set{}.complement()
+	var items []set // since the last &&
 	for first := true; ; first = false {
 		t.skipComments()
+		var item set
+		var err error
 		switch {
 		case t.rest == "":
-			return "", errors.New(`unclosed character class; write \\[ for a bracket`)
+			return nil, errors.New(`unclosed character class; write \\[ for a bracket`)
 		case !first && t.accept("]"):
-			switch all := required + union(items, nested); {
-			case !negated:
-				return "(?:" + all + ")", nil
-			case required == "" && nested == nil:
-				return "[^" + items + "]", nil
-			default:
-				return "(?:(?!" + all + ")(?s:.))", nil
+			if all = narrowed(all, items); negated {
+				all = all.complement()
 			}
+			return all, nil
 		case t.accept("&&"):
-			required, items, nested = required+"(?="+union(items, nested)+")", "", nil
+			all, items = narrowed(all, items), nil
+			continue
 		case t.accept("["):
-			inner, err := t.class(depth + 1)
-			if err != nil {
-				return "", err
-			}
-			nested = append(nested, inner)
+			item, err = t.class(depth + 1)
 		default:
-			item, err := t.classItem()
-			if err != nil {
-				return "", err
-			}
-			items += item
+			item, err = t.classItem()
 		}
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
 	}
 }
 
-func union(items string, nested []string) string {
-	if items != "" {
-		nested = append(nested, "["+items+"]")
+// narrowed is what all has in common with one side of &&. A side with no items changes nothing.
+func narrowed(all set, items []set) set {
+	if items == nil {
+		return all
 	}
-	if nested == nil {
-		return "(?s:.)"
-	}
-	return "(?:" + strings.Join(nested, "|") + ")"
+	return all.intersect(union(items...))
 }
 
 // classItem reads a character, a range or a predefined set.
-func (t *translator) classItem() (string, error) {
+func (t *translator) classItem() (set, error) {
 	if t.accept(`\Q`) {
 		quoted, _ := t.until(`\E`)
-		var b strings.Builder
+		var all set
 		for _, c := range quoted {
-			b.WriteString(quote(c) + t.otherCase(c, c))
+			all = append(all, t.flags.cased(c, c)...)
 		}
-		return b.String(), nil
+		return union(all), nil
 	}
-	low, set, err := t.classCharacter()
-	if err != nil || set != "" {
-		return set, err
+	low, predefined, err := t.classCharacter()
+	if err != nil || predefined != nil {
+		return predefined, err
 	}
 	if len(t.rest) < 2 || t.rest[1] == ']' || t.rest[1] == '[' || !t.accept("-") {
-		return quote(low) + t.otherCase(low, low), nil
+		return t.flags.cased(low, low), nil
 	}
-	high, set, err := t.classCharacter()
-	if err == nil && (set != "" || high < low) {
+	high, predefined, err := t.classCharacter()
+	if err == nil && (predefined != nil || high < low) {
 		err = errors.New("illegal character range")
 	}
-	return quote(low) + "-" + quote(high) + t.otherCase(low, high), err
+	return t.flags.cased(low, high), err
 }
 
-func (t *translator) classCharacter() (c rune, set string, err error) {
+func (t *translator) classCharacter() (c rune, predefined set, err error) {
 	if t.accept(`\`) {
 		return t.escapedItem()
 	}
-	return t.next(), "", nil
+	return t.next(), nil, nil
 }
 
-// predefined is the items of a class for \d, \p{…} and the like, whose capital letter negates them.
-func (t *translator) predefined(letter rune) (string, error) {
-	negated, name := unicode.IsUpper(letter), string(unicode.ToLower(letter))
+// cased is a range with the other cases that the i flag adds. Without the u flag it knows only the letters of ASCII.
+func (f flags) cased(low, high rune) set {
+	all := set{{low, high}}
+	switch {
+	case f.caseless && f.unicodeCase:
+		lastCased := rune(unicode.CaseRanges[len(unicode.CaseRanges)-1].Hi)
+		for c := low; c <= min(high, lastCased); c++ {
+			for other := unicode.SimpleFold(c); other != c; other = unicode.SimpleFold(other) {
+				all = append(all, charRange{other, other})
+			}
+		}
+	case f.caseless:
+		for _, first := range "Aa" {
+			if from, to := max(low, first), min(high, first+25); from <= to {
+				all = append(all, charRange{from ^ 0x20, to ^ 0x20})
+			}
+		}
+	}
+	return union(all)
+}
+
+// predefined is the set for \d, \p{…} and the like, whose capital letter negates them.
+func (t *translator) predefined(letter rune) (set, error) {
+	name := string(unicode.ToLower(letter))
 	switch {
 	case name == "p" && t.accept("{"):
 		name, _ = t.until("}")
 	case name == "p":
 		name = string(t.next())
-	case t.flags.unicodeClasses && strings.Contains("dsw", name):
-		return `\` + string(letter), nil
 	}
-	if bounds := rangesOf(name); len(bounds) > 0 {
-		return spellRanges(bounds, negated), nil
+	named := t.flags.named(name)
+	if len(named) == 0 {
+		return nil, fmt.Errorf("unknown character property name {%s}", name)
 	}
-	property := unicodeProperty(name)
-	if property == "" {
-		return "", fmt.Errorf("unknown character property name {%s}", name)
+	if unicode.IsUpper(letter) {
+		return named.complement(), nil
 	}
-	return `\` + string(letter) + "{" + property + "}", nil
+	return named, nil
 }
 
-// rangesOf is the first and last character of each range of a set, in order.
-func rangesOf(name string) []rune {
+// named is empty for an unknown name.
+func (f flags) named(name string) set {
 	for _, prefix := range [...]string{"In", "block=", "blk="} {
 		if block, ok := strings.CutPrefix(name, prefix); ok {
 			return blockRange(strings.NewReplacer("_", "", " ", "", "-", "").Replace(strings.ToLower(block)))
 		}
 	}
-	return []rune(map[string]string{
+	switch {
+	case f.unicodeClasses && name == "d":
+		return setOfTables(unicode.Nd)
+	case f.unicodeClasses && name == "s":
+		return setOfTables(unicode.White_Space)
+	case f.unicodeClasses && name == "w":
+		return setOfTables(unicode.L, unicode.Nl, unicode.Other_Alphabetic, unicode.M, unicode.Nd, unicode.Pc, unicode.Join_Control)
+	}
+	if bounds, ok := map[string]string{
 		"d": "09", "Digit": "09", "w": "09AZ__az", "s": "\t\r  ", "Space": "\t\r  ", "Blank": "\t\t  ",
 		"Lower": "az", "Upper": "AZ", "Alpha": "AZaz", "Alnum": "09AZaz", "XDigit": "09AFaf", "ASCII": "\x00\x7f",
 		"Punct": "!/:@[`{~", "Graph": "!~", "Print": " ~", "Cntrl": "\x00\x1f\x7f\x7f",
 		"h": "\t\t  \u00a0\u00a0\u1680\u1680\u180e\u180e\u2000\u200a\u202f\u202f\u205f\u205f\u3000\u3000",
 		"v": "\n\r\u0085\u0085\u2028\u2029",
-	}[name])
+	}[name]; ok {
+		return setOf(bounds)
+	}
+	if table := unicodeProperty(name); table != nil {
+		return setOfTables(table)
+	}
+	return nil
 }
 
 // blocks has a line for each name that Java 8 has for a Unicode block, with its first and last character.
@@ -132,48 +156,32 @@ func rangesOf(name string) []rune {
 //go:embed blocks.txt
 var blocks string
 
-func blockRange(block string) []rune {
+func blockRange(block string) set {
 	var first, last rune
 	_, bounds, _ := strings.Cut("\n"+blocks, "\n"+block+" ")
 	if _, err := fmt.Sscanf(bounds, "%x %x", &first, &last); err != nil {
 		return nil
 	}
-	return []rune{first, last}
+	return set{{first, last}}
 }
 
-func spellRanges(bounds []rune, negated bool) string {
-	if negated {
-		gaps := []rune{0}
-		for i := 0; i < len(bounds); i += 2 {
-			gaps = append(gaps, bounds[i]-1, bounds[i+1]+1)
-		}
-		bounds = append(gaps, unicode.MaxRune)
-	}
-	var b strings.Builder
-	for i := 0; i < len(bounds); i += 2 {
-		if bounds[i] <= bounds[i+1] {
-			b.WriteString(quote(bounds[i]) + "-" + quote(bounds[i+1]))
-		}
-	}
-	return b.String()
-}
-
-// unicodeProperty is the engine's name for a category, script or property, or "".
-func unicodeProperty(name string) string {
+// unicodeProperty is the table of a category, script or property, or nil.
+func unicodeProperty(name string) *unicode.RangeTable {
 	if _, value, ok := strings.Cut(name, "="); ok {
 		name = value
 	}
 	name = strings.TrimPrefix(strings.TrimPrefix(name, "Is"), "java")
-	if unicode.Categories[name] != nil {
-		return name
+	if category := unicode.Categories[name]; category != nil {
+		return category
 	}
-	for script := range unicode.Scripts {
+	for script, table := range unicode.Scripts {
 		if strings.EqualFold(script, name) {
-			return script
+			return table
 		}
 	}
-	return map[string]string{
-		"alphabetic": "L", "letter": "L", "lowercase": "Ll", "uppercase": "Lu", "titlecase": "Lt", "digit": "Nd",
-		"punctuation": "P", "control": "Cc", "whitespace": "White_Space", "white_space": "White_Space", "ideographic": "Ideographic",
+	return map[string]*unicode.RangeTable{
+		"alphabetic": unicode.L, "letter": unicode.L, "lowercase": unicode.Ll, "uppercase": unicode.Lu, "titlecase": unicode.Lt,
+		"digit": unicode.Nd, "punctuation": unicode.P, "control": unicode.Cc, "whitespace": unicode.White_Space,
+		"white_space": unicode.White_Space, "ideographic": unicode.Ideographic,
 	}[strings.ToLower(name)]
 }

@@ -1,7 +1,10 @@
 // Package javaregex runs Java's regular expressions on UTF-8 bytes.
 //
-// A pattern is translated for regexp2, which has Java's look-around and back-references but other meanings
-// for \d, \w, \s, $, the dot and nested classes. A pattern that is plain text never reaches the engine.
+// Most patterns are sets of characters, repeats, alternatives and groups. Those become a program that runs on the bytes
+// as they are, in time that is linear in the text. Plain text needs not even that.
+//
+// The rest, such as look-around and back-references, are translated for regexp2, the general engine, which has other
+// meanings for \d, \w, \s, $, the dot and nested classes. It also checks every pattern, and tests hold programs to its matches.
 package javaregex
 
 import (
@@ -13,9 +16,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2"
+
+	"github.com/hivesh/hivesh/functions/bytesearch"
 )
 
-// The engine backtracks, so one search in one value is bounded.
+// The general engine may backtrack without end, so one search in one value is bounded.
 const (
 	matchTimeLimit   = 10 * time.Second
 	backtrackingSize = 8 << 20
@@ -27,17 +32,19 @@ type Regexp struct {
 	pattern string
 	literal []byte
 	engine  *regexp2.Regexp // nil for a literal
+	matcher *matcher        // nil if the pattern needs the general engine
 	groups  int
+	match   Match
 	runes   []rune
 	offsets []int // of each rune and of the end, or empty if runes and bytes coincide
 }
 
 // Compile reads a pattern of java.util.regex.
 func Compile(pattern string) (*Regexp, error) {
-	t := translator{rest: pattern, plain: true}
+	t := translator{rest: pattern, tree: newTree()}
 	err := t.translate()
-	if err == nil && t.plain && len(t.literal) > 0 {
-		return &Regexp{pattern: pattern, literal: t.literal}, nil
+	if literal := t.tree.literal(); err == nil && literal != nil {
+		return &Regexp{pattern: pattern, literal: literal}, nil
 	}
 	var engine *regexp2.Regexp
 	if err == nil {
@@ -48,7 +55,11 @@ func Compile(pattern string) (*Regexp, error) {
 		return nil, fmt.Errorf("invalid regular expression '%.200s': %s", pattern, cause(err))
 	}
 	engine.MatchTimeout = matchTimeLimit
-	return &Regexp{pattern: pattern, engine: engine, groups: len(engine.GetGroupNumbers()) - 1}, nil
+	r := &Regexp{pattern: pattern, engine: engine, groups: len(engine.GetGroupNumbers()) - 1}
+	if p := newProgram(&t.tree); p != nil && r.groups == t.groups { // the engine merges groups of one name
+		r.matcher = &matcher{program: p, slots: make([]int, 2*(r.groups+1))}
+	}
+	return r, nil
 }
 
 // cause leaves out the translated pattern, which the engine quotes and the user never wrote.
@@ -74,51 +85,81 @@ func (r *Regexp) GroupNumber(name string) int {
 // Contains reports whether the pattern matches anywhere in the text.
 func (r *Regexp) Contains(text []byte) (bool, error) {
 	if r.engine == nil {
-		return bytes.Contains(text, r.literal), nil
+		return bytesearch.Index(text, r.literal) >= 0, nil
+	}
+	if m := r.matcher; m != nil {
+		found := m.open(text) && m.find(0)
+		return found, r.explain(m.err)
 	}
 	found, err := r.engine.MatchRunes(r.decode(text))
 	return found, r.explain(err)
 }
 
-// Match is one occurrence of a pattern. It is valid only during the call that it is passed to.
-type Match struct {
-	Start, End int // in bytes
-	offsets    []int
-	view       regexp2.MatchView
-}
+// Match is one occurrence of a pattern, as the offsets in bytes at which each group starts and ends. It is valid until
+// the pattern is used again.
+type Match []int
+
+// Start is the offset of the match.
+func (m Match) Start() int { return m[0] }
+
+// End is the offset after the match.
+func (m Match) End() int { return m[1] }
 
 // Group is the bytes that group n took, where 0 is the whole match. It is false if the group took no part.
 func (m Match) Group(n int) (start, end int, ok bool) {
-	if n == 0 {
-		return m.Start, m.End, true
+	if m[2*n+1] < 0 {
+		return 0, 0, false
 	}
-	return m.locate(n)
+	return m[2*n], m[2*n+1], true
 }
 
-func (m Match) locate(n int) (start, end int, ok bool) {
-	start, length, ok := m.view.GroupRange(n)
-	if len(m.offsets) > 0 {
-		return m.offsets[start], m.offsets[start+length], ok
-	}
-	return start, start + length, ok
+// First is the first match in the text, or nil.
+func (r *Regexp) First(text []byte) (first Match, err error) {
+	err = r.Each(text, func(m Match) bool {
+		first = m
+		return false
+	})
+	return first, err
 }
 
 // Each passes the successive matches in the text to yield, until that returns false.
 func (r *Regexp) Each(text []byte, yield func(Match) bool) error {
-	if r.engine != nil {
-		return r.explain(r.engine.FindRunesMatches(r.decode(text), 0, func(view regexp2.MatchView) bool {
-			m := Match{offsets: r.offsets, view: view}
-			m.Start, m.End, _ = m.locate(0)
-			return yield(m)
-		}))
+	switch {
+	case r.matcher != nil:
+		if r.matcher.open(text) {
+			r.matcher.each(yield)
+		}
+		return r.explain(r.matcher.err)
+	case r.engine != nil:
+		return r.eachGeneral(text, yield)
 	}
 	for from := 0; ; {
-		i := bytes.Index(text[from:], r.literal)
-		if i < 0 || !yield(Match{Start: from + i, End: from + i + len(r.literal)}) {
+		i := bytesearch.Index(text[from:], r.literal)
+		if i < 0 {
 			return nil
 		}
 		from += i + len(r.literal)
+		if r.match = append(r.match[:0], from-len(r.literal), from); !yield(r.match) {
+			return nil
+		}
 	}
+}
+
+func (r *Regexp) eachGeneral(text []byte, yield func(Match) bool) error {
+	return r.explain(r.engine.FindRunesMatches(r.decode(text), 0, func(view regexp2.MatchView) bool {
+		r.match = r.match[:0]
+		for n := range r.groups + 1 {
+			switch start, length, ok := view.GroupRange(n); {
+			case !ok:
+				r.match = append(r.match, -1, -1)
+			case len(r.offsets) > 0:
+				r.match = append(r.match, r.offsets[start], r.offsets[start+length])
+			default:
+				r.match = append(r.match, start, start+length)
+			}
+		}
+		return yield(r.match)
+	}))
 }
 
 func (r *Regexp) decode(text []byte) []rune {
@@ -144,7 +185,7 @@ func (r *Regexp) explain(err error) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, regexp2.ErrMatchTimeout):
-		return fmt.Errorf("the regular expression '%.200s' took over the limit of %v on one value; look for nested repeats such as (a+)+",
+		return fmt.Errorf("the regular expression '%.200s' took over the limit of %v on one value; look for nested repeats such as (a*)*",
 			r.pattern, matchTimeLimit)
 	}
 	return fmt.Errorf("the regular expression '%.200s' backtracks too deeply on one value: %w", r.pattern, err)

@@ -10,8 +10,8 @@ func marked(re *Regexp, text string) (string, error) {
 	var b strings.Builder
 	copied := 0
 	err := re.Each([]byte(text), func(m Match) bool {
-		b.WriteString(text[copied:m.Start] + "<" + text[m.Start:m.End] + ">")
-		copied = m.End
+		b.WriteString(text[copied:m.Start()] + "<" + text[m.Start():m.End()] + ">")
+		copied = m.End()
 		return true
 	})
 	return b.String() + text[copied:], err

@@ -12,15 +12,15 @@ import (
 // flags are Java's inline flags.
 type flags struct{ dotAll, multiline, comments, unixLines, unicodeClasses, caseless, unicodeCase bool }
 
-// translator rewrites a Java pattern so that nothing depends on where the engine's syntax differs.
+// translator reads a Java pattern. It builds its tree, and rewrites it so that nothing depends on where the general
+// engine's syntax differs.
 type translator struct {
-	rest    string
-	out     strings.Builder
-	flags   flags
-	outer   []flags // of the open groups
-	groups  int
-	plain   bool // so far the pattern is only literal
-	literal []byte
+	rest   string
+	out    strings.Builder
+	tree   tree
+	flags  flags
+	outer  []flags // of the open groups
+	groups int
 }
 
 func (t *translator) accept(prefix string) (ok bool) {
@@ -39,45 +39,47 @@ func (t *translator) until(end string) (text string, found bool) {
 	return text, found
 }
 
-func (t *translator) syntax(text string) {
-	t.plain = false
+// general writes what only the general engine can do.
+func (t *translator) general(text string) {
+	t.tree.general = true
 	t.out.WriteString(text)
 }
 
-func (t *translator) character(c rune) {
-	if other := t.otherCase(c, c); other != "" {
-		t.syntax(t.folded("[" + quote(c) + other + "]"))
-		return
-	}
-	t.literal = utf8.AppendRune(t.literal, c)
-	t.out.WriteString(t.folded(quote(c)))
+func (t *translator) oneOf(s set) {
+	t.tree.add(&node{kind: setNode, set: s})
+	t.out.WriteString(s.String())
 }
 
-// folded makes one item ignore the case of all letters, if both the i and the u flag are on.
-func (t *translator) folded(item string) string {
-	if !t.flags.caseless || !t.flags.unicodeCase {
-		return item
-	}
-	t.plain = false
-	return "(?i:" + item + ")"
+func (t *translator) character(c rune) { t.oneOf(t.flags.cased(c, c)) }
+
+func (t *translator) quantifier(text string) {
+	t.tree.quantify(text)
+	t.out.WriteString(text)
 }
 
-// otherCase is the class items that the i flag adds to a range. By itself it knows only the letters of ASCII.
-func (t *translator) otherCase(low, high rune) (items string) {
-	for _, first := range "Aa" {
-		if from, to := max(low, first), min(high, first+25); t.flags.caseless && from <= to {
-			items += quote(from^0x20) + "-" + quote(to^0x20)
-		}
+func (t *translator) place(p place) {
+	const notMidBreak = `(?!(?<=\r)\n)` // fails between the two halves of \r\n
+	ends := t.flags.lineEnds()
+	t.tree.add(&node{kind: placeNode, place: p})
+	t.tree.general = t.tree.general || t.flags.unixLines
+	switch p {
+	case lastLineEnd:
+		fmt.Fprintf(&t.out, `(?:(?=(?:\r\n|%v)?\z)%s)`, ends, notMidBreak)
+	case lineStart:
+		fmt.Fprintf(&t.out, `(?:(?<!%v)(?!\z)%s)`, ends.complement(), notMidBreak)
+	case lineEnd:
+		fmt.Fprintf(&t.out, `(?:(?!%v)%s)`, ends.complement(), notMidBreak)
+	default:
+		t.out.WriteString([...]string{textStart: `\A`, textEnd: `\z`, wordEdge: `\b`, notWordEdge: `\B`}[p])
 	}
-	return items
 }
 
 // reference matches a group's text again.
 func (t *translator) reference(escape string) {
 	if t.flags.caseless {
-		t.syntax("(?i:" + escape + ")")
+		t.general("(?i:" + escape + ")")
 	} else {
-		t.syntax("(?:" + escape + ")")
+		t.general("(?:" + escape + ")")
 	}
 }
 
@@ -99,19 +101,12 @@ func (t *translator) skipComments() {
 	}
 }
 
-func (t *translator) lineEnds() string {
-	if t.flags.unixLines {
-		return `\n`
+func (f flags) lineEnds() set {
+	if f.unixLines {
+		return setOf("\n\n")
 	}
-	return `\n\r\u0085\u2028\u2029`
+	return setOf("\n\n\r\r\u0085\u0085\u2028\u2029")
 }
-
-func (t *translator) endOfInput() string {
-	return `(?=(?:\r\n|[` + t.lineEnds() + `])?\z)` + midLineEnd
-}
-
-// midLineEnd fails between the two halves of \r\n.
-const midLineEnd = `(?!(?<=\r)\n)`
 
 func (t *translator) translate() (err error) {
 	for t.skipComments(); t.rest != "" && err == nil; t.skipComments() {
@@ -119,26 +114,27 @@ func (t *translator) translate() (err error) {
 		case c == '\\':
 			err = t.escape()
 		case c == '[':
-			var class string
+			var class set
 			class, err = t.class(0)
-			t.syntax(t.folded(class))
+			t.oneOf(class)
 		case c == '(':
 			err = t.openGroup()
 		case c == ')' && len(t.outer) == 0:
 			err = errors.New("unmatched closing ')'")
 		case c == ')':
 			t.flags, t.outer = t.outer[len(t.outer)-1], t.outer[:len(t.outer)-1]
-			t.syntax(")")
+			t.tree.closeGroup()
+			t.out.WriteByte(')')
 		case c == '{':
 			bounds, closed := t.until("}")
 			if !closed || bounds == "" || bounds[0] == ',' || strings.Trim(bounds, "0123456789,") != "" {
 				err = errors.New(`illegal repetition; write \\{ for a brace`)
 			}
-			t.syntax("{" + bounds + "}")
+			t.quantifier("{" + bounds + "}")
 		case strings.ContainsRune("*+?", c) && t.out.Len() == 0:
 			err = fmt.Errorf(`dangling meta character '%c'; write \\%c for the character itself`, c, c)
 		case strings.ContainsRune("*+?|.^$", c):
-			t.syntax(t.meta(c))
+			t.meta(c)
 		default:
 			t.character(c)
 		}
@@ -146,20 +142,26 @@ func (t *translator) translate() (err error) {
 	return err
 }
 
-func (t *translator) meta(c rune) string {
+func (t *translator) meta(c rune) {
 	switch {
+	case c == '|':
+		t.tree.alternate()
+		t.out.WriteByte('|')
 	case c == '.' && t.flags.dotAll:
-		return `(?s:.)`
+		t.oneOf(set{}.complement())
 	case c == '.':
-		return `[^` + t.lineEnds() + `]`
+		t.oneOf(t.flags.lineEnds().complement())
 	case c == '^' && t.flags.multiline:
-		return `(?:(?<![^` + t.lineEnds() + `])(?!\z)` + midLineEnd + `)`
+		t.place(lineStart)
+	case c == '^':
+		t.place(textStart)
 	case c == '$' && t.flags.multiline:
-		return `(?:(?![^` + t.lineEnds() + `])` + midLineEnd + `)`
+		t.place(lineEnd)
 	case c == '$':
-		return `(?:` + t.endOfInput() + `)`
+		t.place(lastLineEnd)
+	default:
+		t.quantifier(string(c))
 	}
-	return string(c)
 }
 
 func (t *translator) openGroup() error {
@@ -167,22 +169,24 @@ func (t *translator) openGroup() error {
 	if len(t.outer) > maxNesting {
 		return fmt.Errorf("groups nest deeper than the limit of %d", maxNesting)
 	}
-	for _, opening := range []string{"?:", "?=", "?!", "?>", "?<=", "?<!"} {
+	for _, opening := range []string{"?=", "?!", "?>", "?<=", "?<!"} {
 		if t.accept(opening) {
-			t.syntax("(" + opening)
+			t.tree.openGroup(0)
+			t.general("(" + opening)
 			return nil
 		}
 	}
 	switch {
 	case t.accept("?<"):
 		name, _ := t.until(">")
-		t.syntax("(?<" + name + ">")
+		t.out.WriteString("(?<" + name + ">")
 	case t.accept("?"):
 		return t.inlineFlags()
 	default:
-		t.syntax("(")
+		t.out.WriteByte('(')
 	}
 	t.groups++
+	t.tree.openGroup(t.groups)
 	return nil
 }
 
@@ -206,7 +210,8 @@ func (t *translator) inlineFlags() error {
 		case 'u':
 			t.flags.unicodeCase = on
 		case ':':
-			t.syntax("(?:")
+			t.tree.openGroup(0)
+			t.out.WriteString("(?:")
 			return nil
 		case ')':
 			t.outer = t.outer[:len(t.outer)-1]
@@ -225,20 +230,28 @@ func (t *translator) escape() error {
 			t.character(c)
 		}
 	case t.accept("Z"):
-		t.syntax(t.endOfInput())
+		t.place(lastLineEnd)
+	case t.accept("A"):
+		t.place(textStart)
+	case t.accept("z"):
+		t.place(textEnd)
+	case t.accept("b"):
+		t.place(wordEdge)
+	case t.accept("B"):
+		t.place(notWordEdge)
+	case t.accept("G"):
+		t.general(`\G`)
 	case t.accept("R"):
-		t.syntax(`(?:\r\n|[\n-\r\u0085\u2028\u2029])`)
+		t.general(`(?:\r\n|[\n-\r\u0085\u2028\u2029])`)
 	case t.accept("k<"):
 		name, _ := t.until(">")
 		t.reference(`\k<` + name + ">")
-	case t.rest != "" && strings.IndexByte("bBAGz", t.rest[0]) >= 0:
-		t.syntax(`\` + string(t.next()))
 	case t.rest != "" && t.rest[0] >= '1' && t.rest[0] <= '9':
 		t.backReference()
 	default:
-		c, set, err := t.escapedItem()
-		if set != "" {
-			t.syntax("[" + set + "]")
+		c, predefined, err := t.escapedItem()
+		if predefined != nil {
+			t.oneOf(predefined)
 		} else {
 			t.character(c)
 		}
@@ -254,32 +267,32 @@ func (t *translator) backReference() {
 		n = n*10 + int(t.next()-'0')
 	}
 	if n > t.groups {
-		t.syntax("(?!)")
+		t.general("(?!)")
 	} else {
 		t.reference(`\` + strconv.Itoa(n))
 	}
 }
 
 // escapedItem reads what may follow a backslash both inside and outside a class: a character or else a set.
-func (t *translator) escapedItem() (c rune, set string, err error) {
+func (t *translator) escapedItem() (c rune, predefined set, err error) {
 	if t.rest == "" {
-		return 0, "", errors.New(`it ends in a backslash; in a string, write \\\\ to match one`)
+		return 0, nil, errors.New(`it ends in a backslash; in a string, write \\\\ to match one`)
 	}
 	c = t.next()
 	switch {
 	case strings.ContainsRune("tnrfae", c):
-		return rune("\t\n\r\f\a\x1b"[strings.IndexRune("tnrfae", c)]), "", nil
+		return rune("\t\n\r\f\a\x1b"[strings.IndexRune("tnrfae", c)]), nil, nil
 	case strings.ContainsRune("dDsSwWhHvVpP", c):
-		set, err = t.predefined(c)
-		return 0, set, err
+		predefined, err = t.predefined(c)
+		return 0, predefined, err
 	case c == 'c':
-		return t.next() ^ 64, "", nil
+		return t.next() ^ 64, nil, nil
 	case c == '0', c == 'x', c == 'u':
 		c, err = t.numbered(c)
 	case c < utf8.RuneSelf && (c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '1' && c <= '9'):
 		err = fmt.Errorf(`unsupported escape sequence \%c`, c)
 	}
-	return c, "", err
+	return c, nil, err
 }
 
 // numbered reads the digits of \0oo, \xhh, \x{h…} or \uhhhh.

@@ -31,8 +31,8 @@ const (
 	objectKind
 )
 
-// node is an entry of the tape. A container's children follow it; an object's are keys and values in turn.
-type node struct {
+// Entry is a node on the tape. A container's children follow it; an object's are keys and values in turn.
+type Entry struct {
 	start, end uint32 // in the text, without a string's quotes
 	next       Node   // the first node that is not this one or inside it
 	kind       kind
@@ -44,7 +44,7 @@ type Document struct {
 	Lossless bool
 
 	text    []byte
-	tape    []node
+	tape    []Entry
 	scratch []byte
 	end     int // of the root
 }
@@ -56,6 +56,12 @@ func (d *Document) Parse(text []byte) bool {
 	return d.end >= 0
 }
 
+// Tape is where the values of a well-formed text lie. It is valid until the next Parse.
+func (d *Document) Tape() []Entry { return d.tape }
+
+// Resume makes d the document of a text whose tape was kept. It borrows the tape, so d must not Parse afterwards.
+func (d *Document) Resume(text []byte, tape []Entry) { d.text, d.tape = text, tape }
+
 func skipSpace(text []byte, i int) int {
 	for i < len(text) && text[i] <= ' ' && (text[i] == ' ' || text[i] == '\n' || text[i] == '\t' || text[i] == '\r') {
 		i++
@@ -64,7 +70,7 @@ func skipSpace(text []byte, i int) int {
 }
 
 func (d *Document) add(k kind, start, end int) {
-	d.tape = append(d.tape, node{start: uint32(start), end: uint32(end), next: Node(len(d.tape) + 1), kind: k})
+	d.tape = append(d.tape, Entry{start: uint32(start), end: uint32(end), next: Node(len(d.tape) + 1), kind: k})
 }
 
 // value records the value at offset i. Like the methods below, it returns the offset after it, or -1.

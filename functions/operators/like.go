@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hivesh/hivesh/functions"
+	"github.com/hivesh/hivesh/functions/bytesearch"
 	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/lang/vector"
@@ -24,15 +25,22 @@ func bindLike(c *functions.Call) (functions.Impl, error) {
 	stops := d.Has(dialect.LikeStopsAtLineBreak)
 	var source []byte
 	pattern, byLine := compileLike(source), false
+	var part []byte // of a pattern that only asks whether a text holds it
+	breaks := bytesearch.SetOf("\n\r\xC2\xE2")
 	return c.Pick(binary(types.String, types.String, types.Boolean, func(out, texts, patterns *vector.Vector) {
 		for i := range out.Ints {
 			if (i == 0 || !patterns.Const) && !bytes.Equal(patterns.Bytes(i), source) {
 				source = append(source[:0], patterns.Bytes(i)...)
 				pattern = compileLike(source)
-				byLine = stops && !pattern.isSimple()
+				byLine, part = stops && !pattern.isSimple(), pattern.onlyPart()
 			}
 			text := texts.Bytes(i)
-			out.Ints[i] = vector.Bit(pattern.matches(text) && (!byLine || lineBreaks(text) == lineBreaks(source)))
+			if part != nil {
+				out.Ints[i] = vector.Bit(bytesearch.Index(text, part) >= 0)
+				continue
+			}
+			out.Ints[i] = vector.Bit(pattern.matches(text) &&
+				(!byLine || breaks.Find(text) == len(text) || lineBreaks(text) == lineBreaks(source)))
 		}
 	}))
 }
@@ -61,6 +69,14 @@ func (p likePattern) isSimple() bool {
 		p = p[:len(p)-1]
 	}
 	return len(p) == 1 && len(p[0]) == 1
+}
+
+// onlyPart is the text between the signs of a pattern such as %text%, or nil for any other.
+func (p likePattern) onlyPart() []byte {
+	if len(p) != 3 || !p.isSimple() {
+		return nil
+	}
+	return p[1][0]
 }
 
 // likePattern is the pieces between a pattern's % signs.
@@ -141,7 +157,7 @@ func (p likePiece) cutSuffix(text []byte) (_ []byte, ok bool) {
 // cutFirst returns what follows the first match.
 func (p likePiece) cutFirst(text []byte) ([]byte, bool) {
 	for {
-		at := bytes.Index(text, p[0])
+		at := bytesearch.Index(text, p[0])
 		if at < 0 {
 			return nil, false
 		}

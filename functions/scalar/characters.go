@@ -17,11 +17,17 @@ const highBits = 0x8080808080808080
 
 func startsCharacter(b byte) bool { return b&0xC0 != 0x80 }
 
+// continuations counts the bytes of a word that start no character.
+func continuations(word uint64) int { return bits.OnesCount64(word &^ (word << 1) & highBits) }
+
 func countCharacters(s []byte) int {
 	n := len(s)
-	for ; len(s) >= 8; s = s[8:] {
-		word := binary.LittleEndian.Uint64(s)
-		n -= bits.OnesCount64(word &^ (word << 1) & highBits)
+	if n >= 8 {
+		last := binary.LittleEndian.Uint64(s[n-8:])
+		for ; len(s) > 8; s = s[8:] {
+			n -= continuations(binary.LittleEndian.Uint64(s))
+		}
+		return n - continuations(last>>(64-8*len(s))) // less the bytes that are already counted
 	}
 	for _, b := range s {
 		if !startsCharacter(b) {
@@ -36,11 +42,23 @@ func prefixLength(s []byte, n int) int {
 	if n >= len(s) {
 		return len(s)
 	}
-	for i, b := range s {
+	passed := 0
+	for ; passed+8 <= len(s); passed += 8 {
+		word := binary.LittleEndian.Uint64(s[passed:])
+		if word&highBits == 0 && n < 8 {
+			return passed + max(n, 0)
+		}
+		starts := 8 - continuations(word)
+		if starts > n {
+			break
+		}
+		n -= starts
+	}
+	for i, b := range s[passed:] {
 		if startsCharacter(b) {
 			n--
 			if n < 0 {
-				return i
+				return passed + i
 			}
 		}
 	}

@@ -60,35 +60,67 @@ func bindRLike(c *fn.Call) (fn.Impl, error) {
 	}), pattern.prepare(c, 1)
 }
 
+// sharedMatches holds the first matches of each constant pattern.
+type sharedMatches struct{ byPattern map[string]*sharedRows[int] }
+
+// matchesFor is what a call of regexp_extract shares with those that take other groups of its pattern.
+func matchesFor(c *fn.Call) *sharedRows[int] {
+	pattern, ok := c.Constant(1, types.String)
+	if !ok || c.Args[0].Value != nil {
+		return &sharedRows[int]{}
+	}
+	shared := fn.PerWorker[sharedMatches](c.Env())
+	if shared.byPattern == nil {
+		shared.byPattern = map[string]*sharedRows[int]{}
+	}
+	if shared.byPattern[pattern.Text] == nil {
+		shared.byPattern[pattern.Text] = &sharedRows[int]{}
+	}
+	shared.byPattern[pattern.Text].calls++
+	return shared.byPattern[pattern.Text]
+}
+
 func bindExtract(c *fn.Call) (fn.Impl, error) {
-	pattern := remember(javaregex.Compile)
-	extract := func(dst []byte, args []column, i int) ([]byte, error) {
-		re, err := pattern.get(args[1].Bytes(i))
-		if err != nil {
-			return nil, err
-		}
-		s, group := args[0].Bytes(i), 1
-		if len(args) == 3 {
-			group = int(args[2].Ints[i])
-		}
-		var problem error
-		err = re.Each(s, func(m javaregex.Match) bool {
-			if group < 0 || group > re.Groups() {
-				problem = fmt.Errorf("the pattern has no group %d; group 0 is the whole match", group)
-			} else if from, to, ok := m.Group(group); ok {
-				dst = append(dst, s[from:to]...)
-			} else {
-				problem = fn.ErrNull
+	pattern, matches := remember(javaregex.Compile), matchesFor(c)
+	var re *javaregex.Regexp
+	first := func(text []byte) ([]int, error) { return re.First(text) }
+	extract := func(out column, args []column) (err error) {
+		texts := args[0]
+		re = nil
+		out.Borrow(texts.Data)
+		matches.rewind()
+		for i, span := range texts.Spans {
+			if out.IsNull(i) {
+				continue
 			}
-			return false
-		})
-		if err != nil {
-			return nil, err
+			if re == nil || !args[1].Const {
+				if re, err = pattern.get(args[1].Bytes(i)); err != nil {
+					return err
+				}
+			}
+			group := 1
+			if len(args) == 3 {
+				group = int(args[2].Ints[i])
+			}
+			match, err := matches.get(texts, i, first)
+			switch {
+			case err != nil:
+				return err
+			case len(match) == 0:
+				continue
+			case group < 0 || group > re.Groups():
+				return fmt.Errorf("the pattern has no group %d; group 0 is the whole match", group)
+			}
+			if from, to, ok := javaregex.Match(match).Group(group); ok {
+				out.Spans[i] = part(span, from, to)
+			} else {
+				out.SetNull(i)
+			}
 		}
-		return dst, problem
+		return nil
 	}
 	params := []types.Type{types.String, types.String, types.Int}
-	return c.Pick(appending(params[:2], types.String, extract), appending(params, types.String, extract))
+	return c.Pick(fn.Impl{Args: params[:2], Result: types.String, Kernel: extract}, fn.Impl{Args: params, Result: types.String, Kernel: extract})
 }
 
 func bindRegexpReplace(c *fn.Call) (fn.Impl, error) {
@@ -101,14 +133,17 @@ func bindRegexpReplace(c *fn.Call) (fn.Impl, error) {
 		start, copied := len(dst), 0
 		var problem error
 		err = re.Each(s, func(m javaregex.Match) bool {
-			dst, problem = expand(append(dst, s[copied:m.Start]...), replacement, s, re, m)
+			dst, problem = expand(append(dst, s[copied:m.Start()]...), replacement, s, re, m)
 			if problem == nil {
 				problem = fn.CheckSize(int64(len(dst) - start))
 			}
-			copied = m.End
+			copied = m.End()
 			return problem == nil
 		})
-		return append(dst, s[copied:]...), errors.Join(err, problem)
+		if err != nil {
+			return nil, err
+		}
+		return append(dst, s[copied:]...), problem
 	}))
 }
 
@@ -138,8 +173,10 @@ func expand(dst, replacement, s []byte, re *javaregex.Regexp, m javaregex.Match)
 
 // groupReference reads {name}, or as many digits as name a group. The group is negative if neither is there.
 func groupReference(text []byte, re *javaregex.Regexp) (group, used int) {
-	if end := bytes.IndexByte(text, '}'); end > 0 && text[0] == '{' {
-		return re.GroupNumber(string(text[1:end])), end + 1
+	if len(text) > 0 && text[0] == '{' {
+		if end := bytes.IndexByte(text, '}'); end > 0 {
+			return re.GroupNumber(string(text[1:end])), end + 1
+		}
 	}
 	for ; used < len(text) && text[used]-'0' <= 9; used++ {
 		longer := group*10 + int(text[used]-'0')
@@ -157,17 +194,19 @@ func groupReference(text []byte, re *javaregex.Regexp) (group, used int) {
 // appendParts cuts a span of data as Java's split does, into at most limit parts if that is positive.
 func appendParts(parts []vector.Span, data []byte, whole vector.Span, re *javaregex.Regexp, limit int) ([]vector.Span, error) {
 	s, from := data[whole.Start:whole.End()], 0
-	if separator := re.Literal(); len(separator) == 1 && limit <= 0 {
-		for i, b := range s {
-			if b == separator[0] {
-				parts, from = append(parts, part(whole, from, i)), i+1
+	if separator := re.Literal(); len(separator) == 1 {
+		for ; limit != 1; limit-- {
+			i := bytes.IndexByte(s[from:], separator[0])
+			if i < 0 {
+				break
 			}
+			parts, from = append(parts, part(whole, from, from+i)), from+i+1
 		}
 		return append(parts, part(whole, from, len(s))), nil
 	}
 	err := re.Each(s, func(m javaregex.Match) bool {
-		if m.End > 0 {
-			parts, from, limit = append(parts, part(whole, from, m.Start)), m.End, limit-1
+		if m.End() > 0 {
+			parts, from, limit = append(parts, part(whole, from, m.Start())), m.End(), limit-1
 		}
 		return limit != 1
 	})
@@ -212,85 +251,4 @@ func bindSplit(c *fn.Call) (fn.Impl, error) {
 		borrowSpans(out.Children[0], texts.Data, parts)
 		return nil
 	}}, nil
-}
-
-func bindStrToMap(c *fn.Call) (fn.Impl, error) {
-	if err := check(c, 1, 3, aString); err != nil {
-		return fn.Impl{}, err
-	}
-	delimiters := [2]*memo[*javaregex.Regexp]{remember(javaregex.Compile), remember(javaregex.Compile)}
-	defaults := []byte(",:")
-	var reader pairReader
-	impl := fn.Rows(repeated(types.String, len(c.Args)), types.Map(types.String, types.String), func(out column, args []column, i int) (err error) {
-		for d, delimiter := range delimiters {
-			text := defaults[d : d+1]
-			if d+1 < len(args) && !args[d+1].IsNull(i) {
-				text = args[d+1].Bytes(i)
-			}
-			if reader.delimiters[d], err = delimiter.get(text); err != nil {
-				return err
-			}
-		}
-		if args[0].IsNull(i) {
-			return nil // an empty map
-		}
-		return reader.read(out, i, args[0])
-	})
-	return impl.SeeingNulls(), nil
-}
-
-type pairReader struct {
-	delimiters  [2]*javaregex.Regexp
-	pairs, pair []vector.Span
-	keys        keyIndex
-}
-
-func (r *pairReader) read(out column, i int, text column) (err error) {
-	if r.pairs, err = appendParts(r.pairs[:0], text.Data, text.Spans[i], r.delimiters[0], 0); err != nil {
-		return err
-	}
-	for text.Spans[i].Len > 0 && len(r.pairs) > 0 && r.pairs[len(r.pairs)-1].Len == 0 {
-		r.pairs = r.pairs[:len(r.pairs)-1]
-	}
-	keys, values := out.Children[0], out.Children[1]
-	first := keys.Len()
-	for _, pair := range r.pairs {
-		if r.pair, err = appendParts(r.pair[:0], text.Data, pair, r.delimiters[1], 2); err != nil {
-			return err
-		}
-		entry := r.keys.entry(keys, first, text.Data[r.pair[0].Start:r.pair[0].End()])
-		values.Grow(keys.Len() - values.Len())
-		if len(r.pair) == 1 {
-			values.SetNull(entry)
-		} else {
-			values.Nulls.Clear(entry)
-			values.SetBytes(entry, text.Data[r.pair[1].Start:r.pair[1].End()])
-		}
-	}
-	endList(out, i, first)
-	return nil
-}
-
-// keyIndex finds the keys of the map that is being built: by looking through a few, and by hashing many.
-type keyIndex map[string]int
-
-// entry is the row of keys, from first on, that holds the key. It adds one if there is none.
-func (index *keyIndex) entry(keys column, first int, key []byte) int {
-	const few = 32
-	for row := first; row < min(keys.Len(), first+few); row++ {
-		if bytes.Equal(keys.Bytes(row), key) {
-			return row
-		}
-	}
-	if keys.Len() == first+few {
-		*index = keyIndex{}
-	}
-	if keys.Len() >= first+few {
-		if row, ok := (*index)[string(key)]; ok {
-			return row
-		}
-		(*index)[string(key)] = keys.Len()
-	}
-	keys.SetBytes(keys.Grow(1), key)
-	return keys.Len() - 1
 }

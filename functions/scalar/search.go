@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	fn "github.com/hivesh/hivesh/functions"
+	"github.com/hivesh/hivesh/functions/bytesearch"
 	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/types"
 )
@@ -17,7 +18,7 @@ var searchFunctions = []fn.Scalar{{
 			count = countUnits
 		}
 		return lenient(c, fn.Map2(fn.String, fn.String, fn.Int, func(s, part []byte) int64 {
-			if at := bytes.Index(s, part); at >= 0 {
+			if at := bytesearch.Index(s, part); at >= 0 {
 				return int64(count(s[:at])) + 1
 			}
 			return 0
@@ -64,7 +65,7 @@ func locate(s, part []byte, pos int) int64 {
 		return 1
 	}
 	s = s[prefixLength(s, pos-1):]
-	i := bytes.Index(s, part)
+	i := bytesearch.Index(s, part)
 	if i < 0 {
 		return 0
 	}

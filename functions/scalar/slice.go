@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	fn "github.com/hivesh/hivesh/functions"
+	"github.com/hivesh/hivesh/functions/bytesearch"
 	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/lang/vector"
@@ -140,7 +141,7 @@ func substringIndex(s, delimiter []byte, n int64) (from, to int) {
 	}
 	if n > 0 {
 		for to = -1; n > 0; n-- {
-			i := bytes.Index(s[to+1:], delimiter)
+			i := bytesearch.Index(s[to+1:], delimiter)
 			if i < 0 {
 				return 0, len(s)
 			}

@@ -5,14 +5,14 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
-	"golang.org/x/text/transform"
 
 	fn "github.com/hivesh/hivesh/functions"
+	"github.com/hivesh/hivesh/functions/bytesearch"
 	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/lang/vector"
@@ -85,7 +85,17 @@ var textFunctions = []fn.Scalar{{
 	Doc:      "translate(str, from, to) replaces each character of from with the one at its place in to, or removes it if to is shorter.",
 	Examples: fn.Examples{{"translate('2024/01-05', '/-', '.')", "2024.0105"}},
 	Bind: func(c *fn.Call) (fn.Impl, error) {
-		return checked(c, fn.Append3(fn.String, fn.String, fn.String, fn.String, translate), aString)
+		starts := remember(func(from string) (*bytesearch.Set, error) {
+			set := bytesearch.SetOf(from)
+			if strings.ContainsFunc(from, func(c rune) bool { return c >= utf8.RuneSelf }) { // so that a search stops only between characters
+				set.AddRange(utf8.RuneSelf, 0xFF)
+			}
+			return &set, nil
+		})
+		return checked(c, fn.Append3(fn.String, fn.String, fn.String, fn.String, func(dst, s, from, to []byte) ([]byte, error) {
+			set, _ := starts.get(from)
+			return translate(dst, s, from, to, set), nil
+		}), aString)
 	},
 }, {
 	Name: "ascii", Doc: "ascii(str) is the first byte of a string as a signed number, or 0 if it is empty.",
@@ -120,34 +130,6 @@ func asBytes(c *fn.Call, i int) fn.Param[[]byte] {
 		return fn.Binary
 	}
 	return fn.String
-}
-
-// bindCase flips the ASCII letters from first on itself, and leaves other text to Unicode's full rules.
-func bindCase(c *fn.Call, first byte, newCaser func(language.Tag, ...cases.Option) cases.Caser) (fn.Impl, error) {
-	text := fn.String
-	if len(c.Args) == 1 && c.Type(0).IsText() {
-		text.Type = c.Type(0)
-	}
-	var caser transform.Transformer
-	return lenient(c, fn.Append1(text, text, func(dst, s []byte) ([]byte, error) {
-		result := append(dst, s...)
-		var seen byte
-		for i, b := range s {
-			seen |= b
-			result[len(dst)+i] = b ^ byte(vector.Bit(b-first < 26))<<5
-		}
-		if seen < utf8.RuneSelf {
-			return result, nil
-		}
-		if caser == nil {
-			caser = newCaser(language.Und)
-		}
-		result, _, err := transform.Append(caser, result[:len(dst)], s)
-		if text.Type.Length > 0 {
-			result = result[:len(dst)+prefixLength(result[len(dst):], text.Type.Length)]
-		}
-		return result, err
-	}))
 }
 
 func initcap(dst, s []byte) ([]byte, error) {
@@ -218,17 +200,21 @@ func replace(dst, s, old, replacement []byte) ([]byte, error) {
 		return append(dst, bytes.ReplaceAll(s, old, replacement)...), nil
 	}
 	for {
-		before, after, found := bytes.Cut(s, old)
-		dst = append(dst, before...)
-		if !found {
-			return dst, nil
+		i := bytesearch.Index(s, old)
+		if i < 0 {
+			return append(dst, s...), nil
 		}
-		dst, s = append(dst, replacement...), after
+		dst, s = append(append(dst, s[:i]...), replacement...), s[i+len(old):]
 	}
 }
 
-func translate(dst, s, from, to []byte) ([]byte, error) {
-	for len(s) > 0 {
+// translate copies what lies between the bytes of starts, with which each character of from starts.
+func translate(dst, s, from, to []byte, starts *bytesearch.Set) []byte {
+	for {
+		kept := starts.Find(s)
+		if dst, s = append(dst, s[:kept]...), s[kept:]; len(s) == 0 {
+			return dst
+		}
 		_, size := utf8.DecodeRune(s)
 		character := s[:size]
 		if i := bytes.Index(from, character); i >= 0 {
@@ -237,7 +223,6 @@ func translate(dst, s, from, to []byte) ([]byte, error) {
 		}
 		dst, s = append(dst, character...), s[size:]
 	}
-	return dst, nil
 }
 
 // chr takes the low 16 bits of n as a signed number, as Hive does.

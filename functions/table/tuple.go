@@ -62,18 +62,14 @@ func bindJSONTuple(c *functions.Call) (functions.TableImpl, error) {
 }
 
 func bindURLTuple(c *functions.Call) (functions.TableImpl, error) {
-	var url []byte
-	valueOf := scalar.URLQueryReader()
-	open := func(text []byte) bool {
-		url = text
-		return true
-	}
-	return tuple(c, open, func(dst, name []byte) (part []byte, ok bool) {
+	reader := scalar.NewURLReader()
+	return tuple(c, reader.Open, func(dst, name []byte) ([]byte, bool) {
+		var part []byte
 		if key, isParameter := bytes.CutPrefix(name, []byte("QUERY:")); isParameter {
-			part, ok, _ = valueOf(url, key) // a bad pattern matches nothing
+			part, _ = reader.Parameter(key) // a bad pattern matches nothing
 		} else {
-			part, ok = scalar.URLPart(url, name)
+			part = reader.Part(name)
 		}
-		return append(dst, part...), ok
+		return append(dst, part...), part != nil
 	})
 }
