@@ -12,8 +12,8 @@ import (
 type twofold struct{ high, low float64 }
 
 var (
-	ln2  = twofold{math.Ln2, 2.3190468138462996e-17}
-	ln10 = twofold{math.Ln10, -2.1707562233822494e-16}
+	ln2    = twofold{math.Ln2, 2.3190468138462996e-17}
+	log10E = twofold{math.Log10E, 1.098319650216765e-17}
 )
 
 // settled is the sum of a number and a smaller one.
@@ -39,7 +39,10 @@ func (a twofold) over(b twofold) twofold {
 }
 
 // expSteps is how many equal parts the table of powers cuts a doubling into.
-const expSteps = 64
+const (
+	expStepBits = 6
+	expSteps    = 1 << expStepBits
+)
 
 // rootsOfTwo holds 2 to the power of each step, from the series of the exponential.
 var rootsOfTwo = sync.OnceValue(func() *[expSteps]twofold {
@@ -53,62 +56,91 @@ var rootsOfTwo = sync.OnceValue(func() *[expSteps]twofold {
 	return &roots
 })
 
-// exp is e to the power a, as a fraction and a power of two. a must be within [maxExponent].
-func (a twofold) exp() (fraction twofold, twos int) {
-	steps := math.RoundToEven(a.high * (expSteps / math.Ln2))
-	r := a.plus(ln2.times(twofold{high: -steps / expSteps}))
-	x, square := r.high, r.times(r)
-	tail := square.high * x * (1.0/6 + x*(1.0/24+x*(1.0/120+x*(1.0/720+x*(1.0/5040+x*(1.0/40320))))))
-	series := r.plus(twofold{square.high / 2, square.low/2 + tail}).plus(twofold{high: 1})
-	return series.times(rootsOfTwo()[int(steps)&(expSteps-1)]), int(math.Floor(steps / expSteps))
-}
-
 // maxExponent is past the logarithm of the largest and the smallest DOUBLE.
 const maxExponent = 800
 
-func (a twofold) roundedExp() float64 {
-	fraction, twos := a.exp()
-	return math.Ldexp(fraction.high, twos)
+// ln2High is ln 2 cut to 33 bits, so that its product with a number of steps is exact.
+const (
+	ln2High = 0x1.62e42fefp-1
+	ln2Low  = math.Ln2 - ln2High
+)
+
+const (
+	fractionBits = 52
+	exponentBias = 1023
+)
+
+// exp is e to the power a, which must be within [maxExponent]. It cuts that into a power of two, a step of the table and
+// a factor near 1. Of the series for that factor, only the first term needs twice the precision.
+func (a twofold) exp() float64 {
+	const rounder = 0x1.8p52 // adding it leaves no fraction
+	steps := float64(a.high*(expSteps/math.Ln2)+rounder) - rounder
+	high, low := a.high-steps*(ln2High/expSteps), a.low-steps*(ln2Low/expSteps)
+	x, root, twos := high+low, rootsOfTwo()[int(steps)&(expSteps-1)], int(steps)>>expStepBits
+	square := x * x
+	rest := low + square*((1.0/2+x*(1.0/6))+square*((1.0/24+x*(1.0/120))+square*(1.0/720+x*(1.0/5040))))
+	product := float64(root.high * high)
+	sum := settled(root.high, product)
+	fraction := sum.high + (sum.low + math.FMA(root.high, high, -product) + root.low*(1+x+square/2) + root.high*rest)
+	if twos <= 1-exponentBias || twos >= exponentBias {
+		return math.Ldexp(fraction, twos)
+	}
+	return fraction * math.Float64frombits(uint64(twos+exponentBias)<<fractionBits)
 }
 
 func exponential(x float64) float64 {
 	if !(math.Abs(x) < maxExponent) {
 		return math.Exp(x)
 	}
-	return twofold{high: x}.roundedExp()
+	return twofold{high: x}.exp()
 }
 
 func isPositiveFinite(x float64) bool { return x > 0 && x <= math.MaxFloat64 }
 
 // logSteps is how many equal parts the table of logarithms cuts a unit into.
-const logSteps = 128
+const logSteps = 256
 
-// stepLogs holds the logarithm of each step from 1/2 to 3/2, from the series of the inverse hyperbolic tangent.
-var stepLogs = sync.OnceValue(func() *[logSteps * 3 / 2]twofold {
-	var logs [logSteps * 3 / 2]twofold
+// logStep is about the inverse of a step, and minus the logarithm of just that.
+type logStep struct {
+	inverse float64
+	log     twofold
+}
+
+// stepLogs holds each step from 1/2 to 3/2, from the series of the inverse hyperbolic tangent.
+var stepLogs = sync.OnceValue(func() *[logSteps * 3 / 2]logStep {
+	var logs [logSteps * 3 / 2]logStep
 	for i := logSteps / 2; i < len(logs); i++ {
-		x := twofold{high: float64(i - logSteps)}.over(twofold{high: float64(i + logSteps)})
+		inverse, one := logSteps/float64(i), twofold{high: 1}
+		x := twofold{high: 1 - inverse}.over(one.plus(twofold{high: inverse}))
+		var series twofold
 		for n := 61.0; n > 0; n -= 2 {
-			logs[i] = logs[i].times(x).times(x).plus(twofold{high: 2}.over(twofold{high: n}))
+			series = series.times(x).times(x).plus(twofold{high: 2}.over(twofold{high: n}))
 		}
-		logs[i] = logs[i].times(x)
+		logs[i] = logStep{inverse, series.times(x)}
 	}
 	return &logs
 })
 
 // logarithm cuts x, which must be positive and finite, into a power of two, a step of the table and a factor near 1.
+// The terms are added from the largest down, each with the error of its addition.
 func logarithm(x float64) twofold {
-	fraction, twos := math.Frexp(x)
-	if fraction < math.Sqrt2/2 {
-		fraction, twos = 2*fraction, twos-1
+	var twos float64
+	if x < 0x1p-1022 { // which has no exponent of its own
+		x, twos = x*0x1p52, -52
 	}
-	step := int(fraction*logSteps + 0.5)
-	near := float64(step) / logSteps
-	known := ln2.times(twofold{high: float64(twos)}).plus(stepLogs()[step])
-	r := twofold{high: fraction - near}.over(twofold{high: near})
-	y, square := r.high, r.times(r)
-	tail := y * y * y * (1.0/3 - y*(1.0/4-y*(1.0/5-y*(1.0/6-y*(1.0/7-y*(1.0/8-y*(1.0/9)))))))
-	return known.plus(r).plus(twofold{-square.high / 2, tail - square.low/2})
+	exponent := int64(math.Float64bits(x)-math.Float64bits(math.Sqrt2/2)) >> fractionBits
+	fraction := math.Float64frombits(math.Float64bits(x) - uint64(exponent)<<fractionBits)
+	twos += float64(exponent)
+	step := &stepLogs()[int(fraction*logSteps+0.5)]
+	factor := float64(fraction * step.inverse)
+	y, yError := factor-1, math.FMA(fraction, step.inverse, -factor)
+	square := float64(y * y)
+	tail := square * y * ((1.0/3 - y*(1.0/4)) + square*((1.0/5-y*(1.0/6))+square*(1.0/7-y*(1.0/8))))
+	known := settled(twos*ln2High, step.log.high)
+	first := settled(known.high, y)
+	second := settled(first.high, -square/2)
+	small := twos*ln2Low + step.log.low + yError*(1-y+square) - math.FMA(y, y, -square)/2 + tail
+	return settled(second.high, known.low+first.low+second.low+small)
 }
 
 func naturalLog(x float64) float64 {
@@ -122,7 +154,7 @@ func log10(x float64) float64 {
 	if !isPositiveFinite(x) {
 		return math.Log(x)
 	}
-	return logarithm(x).over(ln10).high
+	return logarithm(x).times(log10E).high
 }
 
 // maxSquared is the largest whole exponent for which repeated squaring, which is exact where it can be, is used.
@@ -133,6 +165,8 @@ func power(x, y float64) float64 {
 	switch {
 	case math.IsNaN(y) || (size == 1 && math.IsInf(y, 0)):
 		return math.NaN() // as in Java
+	case y == 2:
+		return x * x
 	case !isPositiveFinite(size) || size == 1 || math.IsInf(y, 0) || y == 0.5 || (x < 0 && !whole):
 		return math.Pow(x, y)
 	case whole && math.Abs(y) <= maxSquared:
@@ -147,7 +181,7 @@ func power(x, y float64) float64 {
 	if math.Abs(log.high*y) >= maxExponent {
 		return sign * math.Exp(log.high*y)
 	}
-	return sign * log.times(twofold{high: y}).roundedExp()
+	return sign * log.times(twofold{high: y}).exp()
 }
 
 func squaring(x float64, exponent int) float64 {
@@ -156,7 +190,9 @@ func squaring(x float64, exponent int) float64 {
 		if n&1 == 1 {
 			result = result.times(base)
 		}
-		base = base.times(base)
+		if n > 1 {
+			base = base.times(base)
+		}
 	}
 	if exponent < 0 {
 		result = twofold{high: 1}.over(result)
