@@ -15,7 +15,7 @@ var countingFunctions = []functions.Aggregate{{
 	Bind: func(c *functions.Call) (functions.AggregateImpl, error) {
 		t := c.Type(0)
 		return functions.AggregateImpl{Args: c.Types(), Result: types.BigInt, NeverNull: true, New: func() functions.Accumulator {
-			return &distinctCounter{newTally(t)}
+			return &distinctCounter{collector{lists: lists{set: NewSet(t)}, distinct: true}}
 		}}, nil
 	},
 }, {
@@ -29,7 +29,7 @@ var countingFunctions = []functions.Aggregate{{
 	},
 }}
 
-type distinctCounter struct{ tally }
+type distinctCounter struct{ collector }
 
 func (a *distinctCounter) Results(from, to int, out *vector.Vector) error {
 	out.Reset(to - from)

@@ -75,18 +75,26 @@ type bestKey struct {
 // ordered maps the bits of a float to an integer of the same order, and back.
 func ordered(bits int64) int64 { return bits ^ int64(uint64(bits>>63)>>1) }
 
+// floatKeys returns integers that order as the floats do, in the memory of keys.
+func floatKeys(keys []int64, floats []float64) []int64 {
+	keys = vector.Sized(keys, len(floats))
+	for i, x := range floats {
+		if math.IsNaN(x) {
+			x = math.NaN() // whose sign is positive, so that it comes last
+		}
+		keys[i] = ordered(int64(math.Float64bits(x)))
+	}
+	return keys
+}
+
+func keyFloat(key int64) float64 { return math.Float64frombits(uint64(ordered(key))) }
+
 func (a *numberExtreme) Update(groups []int32, args []*vector.Vector) error {
 	v, states, mask := args[0], a.states, a.flip^math.MinInt64
 	keys := v.Ints
 	if v.Layout == vector.FloatLayout {
-		a.keys = vector.Sized(a.keys, len(groups))
+		a.keys = floatKeys(a.keys, v.Floats)
 		keys = a.keys
-		for i, x := range v.Floats[:len(keys)] {
-			if math.IsNaN(x) {
-				x = math.NaN() // whose sign is positive, so that it comes last
-			}
-			keys[i] = ordered(int64(math.Float64bits(x)))
-		}
 	}
 	hasNulls := v.HasNulls()
 	if len(states) == 1 && !hasNulls && len(groups) > 0 {
@@ -112,7 +120,7 @@ func (a *numberExtreme) Results(from, to int, out *vector.Vector) error {
 		case !state.seen:
 			out.SetNull(i)
 		case out.Layout == vector.FloatLayout:
-			out.Floats[i] = math.Float64frombits(uint64(ordered(x)))
+			out.Floats[i] = keyFloat(x)
 		default:
 			out.Ints[i] = x
 		}

@@ -94,12 +94,12 @@ func bindPercentile(c *functions.Call) (functions.AggregateImpl, error) {
 	if t := sharesType(c); c.Args[1].Value == nil {
 		least, err := bindExtreme(false)(functions.NewCall(c.Name, []functions.Arg{{Type: t}}, c.Dialect, nil))
 		return functions.AggregateImpl{Args: []types.Type{types.BigInt, t}, Result: t, New: func() functions.Accumulator {
-			return &groupPercentiles{values: quantiles{tally: newTally(types.BigInt), direction: 1}, shares: least.New()}
+			return &groupPercentiles{shares: least.New()}
 		}}, err
 	}
 	s, err := sharesOf(c, isShare, exactShares)
 	return functions.AggregateImpl{Args: []types.Type{types.BigInt, s.of}, Result: s.of, New: func() functions.Accumulator {
-		return &percentiles{quantiles{tally: newTally(types.BigInt), shares: s, direction: 1}}
+		return &percentiles{quantiles{shares: s}}
 	}}, err
 }
 
@@ -118,7 +118,7 @@ func bindQuantile(discrete bool) binder {
 		s, err := sharesOf(c, isShare, exactShares)
 		params := []types.Type{types.Double, s.of, types.Boolean}[:len(c.Args)]
 		return functions.AggregateImpl{Args: params, Result: s.of, New: func() functions.Accumulator {
-			return &quantiles{tally: newTally(types.Double), shares: s, discrete: discrete, direction: 1 - 2*int(descending.Int)}
+			return &quantiles{shares: s, floats: true, discrete: discrete, descending: descending.Int != 0}
 		}}, err
 	}
 }
@@ -126,10 +126,9 @@ func bindQuantile(discrete bool) binder {
 // quantiles finds exact percentiles.
 type quantiles struct {
 	tally
-	shares    shares
-	discrete  bool
-	direction int // -1 for a descending order, or 1
-	sorted    []ranked
+	shares                       shares
+	floats, discrete, descending bool
+	ranks                        []ranked
 }
 
 // percentiles is [quantiles] of integers, which can also follow a moving frame.
@@ -150,32 +149,33 @@ func (a *quantiles) Results(from, to int, out *vector.Vector) error {
 }
 
 func (a *quantiles) store(out *vector.Vector, i, group int, s shares) {
-	if a.sort(group); len(a.sorted) == 0 {
+	if a.rank(group); len(a.ranks) == 0 {
 		out.SetNull(i)
 	} else {
 		s.store(out, i, a.at)
 	}
 }
 
-func (a *quantiles) sort(group int) {
-	a.rows, a.sorted = a.appendNumbers(a.rows[:0], group), a.sorted[:0]
-	for _, number := range a.rows {
-		if values := a.set.values; values.Layout == vector.FloatLayout {
-			a.sorted = append(a.sorted, ranked{values.Floats[number], a.counts[number]})
-		} else {
-			a.sorted = append(a.sorted, ranked{float64(values.Ints[number]), a.counts[number]})
+func (a *quantiles) rank(group int) {
+	entries := a.sorted(&a.states[group])
+	a.ranks = vector.Sized(a.ranks, len(entries))
+	for i, entry := range entries {
+		if a.ranks[i] = (ranked{float64(entry.key), entry.rows}); a.floats {
+			a.ranks[i].value = keyFloat(entry.key)
 		}
 	}
-	slices.SortFunc(a.sorted, func(x, y ranked) int { return a.direction * vector.CompareFloats(x.value, y.value) })
-	for i := 1; i < len(a.sorted); i++ {
-		a.sorted[i].upTo += a.sorted[i-1].upTo
+	if a.descending {
+		slices.Reverse(a.ranks)
+	}
+	for i := 1; i < len(a.ranks); i++ {
+		a.ranks[i].upTo += a.ranks[i-1].upTo
 	}
 }
 
 func (a *quantiles) at(p float64) float64 {
-	rows, nth := a.sorted[len(a.sorted)-1].upTo, func(n int64) float64 {
-		i, _ := slices.BinarySearchFunc(a.sorted, n+1, func(r ranked, rank int64) int { return cmp.Compare(r.upTo, rank) })
-		return a.sorted[i].value
+	rows, nth := a.ranks[len(a.ranks)-1].upTo, func(n int64) float64 {
+		i, _ := slices.BinarySearchFunc(a.ranks, n+1, func(r ranked, rank int64) int { return cmp.Compare(r.upTo, rank) })
+		return a.ranks[i].value
 	}
 	if a.discrete {
 		return nth(int64(math.Ceil(float64(rows-1) * p)))

@@ -93,22 +93,27 @@ func (e *BlockEncoder) appendNumbers(dst []byte, nulls Bitmap) []byte {
 	for i := range nulls.All() {
 		e.numbers[i] = 0 // a stale slot would widen the range
 	}
+	return AppendNumbers(dst, e.numbers)
+}
+
+// AppendNumbers packs numbers as a block does. Their count is not written.
+func AppendNumbers(dst []byte, numbers []int64) []byte {
 	least, most := int64(math.MaxInt64), int64(math.MinInt64)
-	for _, x := range e.numbers {
+	for _, x := range numbers {
 		least, most = min(least, x), max(most, x)
 	}
 	dst = binary.AppendVarint(dst, least)
 	switch spread := uint64(most - least); {
-	case spread == 0 || len(e.numbers) == 0:
+	case spread == 0 || len(numbers) == 0:
 		return append(dst, 0)
 	case spread <= math.MaxUint8:
-		return pack[uint8](dst, e.numbers, least)
+		return pack[uint8](dst, numbers, least)
 	case spread <= math.MaxUint16:
-		return pack[uint16](dst, e.numbers, least)
+		return pack[uint16](dst, numbers, least)
 	case spread <= math.MaxUint32:
-		return pack[uint32](dst, e.numbers, least)
+		return pack[uint32](dst, numbers, least)
 	}
-	return pack[uint64](dst, e.numbers, least)
+	return pack[uint64](dst, numbers, least)
 }
 
 type unsigned interface {
@@ -154,28 +159,28 @@ func (d *BlockDecoder) appendVector(v *Vector, data []byte, n int) []byte {
 	d.numbers = Sized(d.numbers, n)
 	switch v.Layout {
 	case IntLayout, UnionLayout:
-		data = readNumbers(v.Ints[first:], data)
+		data = ReadNumbers(v.Ints[first:], data)
 	case FloatLayout:
-		data = readNumbers(d.numbers, data)
+		data = ReadNumbers(d.numbers, data)
 		for i, x := range d.numbers {
 			v.Floats[first+i] = math.Float64frombits(uint64(x))
 		}
 	case WideLayout:
-		data = readNumbers(d.numbers, data)
+		data = ReadNumbers(d.numbers, data)
 		for i, x := range d.numbers {
 			v.Wides[first+i].Hi = x
 		}
-		data = readNumbers(d.numbers, data)
+		data = ReadNumbers(d.numbers, data)
 		for i, x := range d.numbers {
 			v.Wides[first+i].Lo = uint64(x)
 		}
 	case BytesLayout:
-		data = readNumbers(d.numbers, data)
+		data = ReadNumbers(d.numbers, data)
 		size := laySpans(v.Spans[first:], d.numbers, len(v.Data))
 		v.Data = Extended(v.Data, size)
 		return data[copy(v.Data[len(v.Data)-size:], data):]
 	case ListLayout:
-		data = readNumbers(d.numbers, data)
+		data = ReadNumbers(d.numbers, data)
 		n = laySpans(v.Spans[first:], d.numbers, v.Children[0].rows)
 	}
 	for _, child := range v.Children {
@@ -201,7 +206,8 @@ func laySpans(spans []Span, lengths []int64, start int) int {
 	return int(at) - start
 }
 
-func readNumbers(numbers []int64, data []byte) []byte {
+// ReadNumbers fills numbers from what [AppendNumbers] wrote, and returns the bytes after that.
+func ReadNumbers(numbers []int64, data []byte) []byte {
 	least, size := binary.Varint(data)
 	width, data := int(data[size]), data[size+1:]
 	switch width {
