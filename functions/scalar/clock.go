@@ -66,12 +66,12 @@ var clockFunctions = []fn.Scalar{{
 	Name:     "from_utc_timestamp",
 	Doc:      "from_utc_timestamp(time, zone) is what a zone's clocks show at a time in UTC. An unknown zone is UTC.",
 	Examples: fn.Examples{{"from_utc_timestamp('2024-07-01 12:00:00', 'Europe/Paris')", "2024-07-01 14:00:00"}},
-	Bind:     func(c *fn.Call) (fn.Impl, error) { return bindZoneShift(c, datetime.ToLocal) },
+	Bind:     func(c *fn.Call) (fn.Impl, error) { return bindZoneShift(c, (*datetime.Clocks).ToLocal) },
 }, {
 	Name:     "to_utc_timestamp",
 	Doc:      "to_utc_timestamp(time, zone) is the time in UTC at which a zone's clocks show the given one. An unknown zone is UTC.",
 	Examples: fn.Examples{{"to_utc_timestamp('2024-07-01 12:00:00', 'GMT+8')", "2024-07-01 04:00:00"}},
-	Bind:     func(c *fn.Call) (fn.Impl, error) { return bindZoneShift(c, datetime.FromLocal) },
+	Bind:     func(c *fn.Call) (fn.Impl, error) { return bindZoneShift(c, (*datetime.Clocks).FromLocal) },
 }}
 
 // startOfStatement is the instant, to the millisecond, that every call in a statement takes for now.
@@ -103,23 +103,14 @@ func javaZone(name string) *time.Location {
 	return time.UTC
 }
 
-func bindZoneShift(c *fn.Call, shift func(datetime.Time, *time.Location) datetime.Time) (fn.Impl, error) {
+func bindZoneShift(c *fn.Call, shift func(*datetime.Clocks, datetime.Time) datetime.Time) (fn.Impl, error) {
 	if err := check(c, 2, 2, aPrimitive); err != nil {
 		return fn.Impl{}, err
 	}
-	const mostZones = 1000 // a column of zones holds few, but may hold anything
-	zones := map[string]*time.Location{}
+	zones := remember(func(name string) (*datetime.Clocks, error) { return datetime.NewClocks(javaZone(name)), nil })
 	return fn.Rows([]types.Type{types.Timestamp, types.String}, types.Timestamp, func(out column, args []column, i int) error {
-		name := args[1].Bytes(i)
-		zone := zones[string(name)]
-		if zone == nil {
-			if len(zones) == mostZones {
-				clear(zones)
-			}
-			zone = javaZone(string(name))
-			zones[string(name)] = zone
-		}
-		if out.Wides[i] = shift(args[0].Wides[i], zone); !datetime.InReach(datetime.DayOf(out.Wides[i])) {
+		zone, _ := zones.get(args[1].Bytes(i))
+		if out.Wides[i] = shift(zone, args[0].Wides[i]); !datetime.InReach(datetime.DayOf(out.Wides[i])) {
 			return fn.ErrNull
 		}
 		return nil

@@ -26,7 +26,9 @@ func bytesOr(args []column, position, i int, otherwise []byte) []byte {
 
 // timePatterns writes and reads times by a call's second argument, as its release does.
 type timePatterns struct {
-	zone     *time.Location // nil for UTC
+	zone     *time.Location      // nil for UTC
+	clocks   *datetime.Clocks    // of that zone
+	layout   *datepattern.Layout // of a constant pattern, which is tried first; may be nil
 	calendar datetime.Calendar
 	simple   *memo[datepattern.Pattern] // nil where javaTime serves
 	javaTime *memo[datepattern.Formatter]
@@ -37,11 +39,17 @@ func newTimePatterns(c *fn.Call, ofPattern, ofZone dialect.Dialect) *timePattern
 	p := &timePatterns{calendar: datetime.Calendar{Hybrid: true}}
 	if ofZone.Has(dialect.UnixTimeIsLocal) {
 		p.zone = c.Env().Zone()
+		p.clocks = datetime.NewClocks(p.zone)
 	}
 	if ofPattern.Has(dialect.JavaTimePatterns) && settings.DateTimeFormatter.Get(c.Env().Settings) != "simple" {
 		p.javaTime = remember(datepattern.NewFormatter)
 	} else {
 		p.simple = remember(datepattern.Compile)
+	}
+	if len(c.Args) < 2 {
+		p.layout = datepattern.NewLayout(string(defaultPattern), false)
+	} else if pattern, ok := c.Constant(1, types.String); ok {
+		p.layout = datepattern.NewLayout(pattern.Text, p.simple == nil)
 	}
 	return p
 }
@@ -54,14 +62,14 @@ func writing(c *fn.Call) dialect.Dialect {
 	return c.Dialect
 }
 
-func (p *timePatterns) instant(local datetime.Time) datetime.Time {
-	if p.zone == nil {
-		return local
-	}
-	return datetime.FromLocal(local, p.zone)
-}
+func (p *timePatterns) instant(local datetime.Time) datetime.Time { return p.clocks.FromLocal(local) }
 
 func (p *timePatterns) write(dst []byte, instant datetime.Time, args []column, i int) ([]byte, error) {
+	if p.layout != nil {
+		if text, ok := p.layout.Append(dst, p.clocks.ToLocal(instant)); ok {
+			return text, nil
+		}
+	}
 	if p.simple == nil {
 		formatter, err := p.javaTime.get(bytesOr(args, 1, i, defaultJavaTimePattern))
 		if err != nil {
@@ -75,7 +83,13 @@ func (p *timePatterns) write(dst []byte, instant datetime.Time, args []column, i
 }
 
 func (p *timePatterns) read(args []column, i int) (instant datetime.Time, ok bool, _ error) {
-	switch text := args[0].Bytes(i); {
+	text := args[0].Bytes(i)
+	if p.layout != nil {
+		if local, ok := p.layout.Parse(text); ok {
+			return p.instant(local), true, nil
+		}
+	}
+	switch {
 	case p.simple != nil:
 		pattern, err := p.simple.get(bytesOr(args, 1, i, defaultPattern))
 		pattern.Calendar = p.calendar

@@ -8,7 +8,6 @@
 package scalar
 
 import (
-	"bytes"
 	"slices"
 
 	fn "github.com/hivesh/hivesh/functions"
@@ -90,23 +89,41 @@ func constantText(c *fn.Call, i int) (string, error) {
 	return value.Text, nil
 }
 
-// memo keeps what was compiled from the last text, so that a constant pattern is compiled once.
+// memo keeps what was compiled from texts, so that a constant pattern is compiled once, and so is each of a column of few.
 type memo[T any] struct {
 	compile func(string) (T, error)
-	text    []byte
-	value   T
-	err     error
-	valid   bool
+	last    *compiled[T]
+	all     map[string]*compiled[T]
+	bytes   int // of their texts
 }
+
+type compiled[T any] struct {
+	text  string
+	value T
+	err   error
+}
+
+// A memo that has so many texts, or bytes of them, forgets them all.
+const mostMemoTexts, mostMemoBytes = 1 << 10, 32 << 10
 
 func remember[T any](compile func(string) (T, error)) *memo[T] { return &memo[T]{compile: compile} }
 
 func (m *memo[T]) get(text []byte) (T, error) {
-	if !m.valid || !bytes.Equal(text, m.text) {
-		m.text, m.valid = append(m.text[:0], text...), true
-		m.value, m.err = m.compile(string(text))
+	if m.last == nil || m.last.text != string(text) {
+		if m.last = m.all[string(text)]; m.last == nil {
+			m.add(string(text))
+		}
 	}
-	return m.value, m.err
+	return m.last.value, m.last.err
+}
+
+func (m *memo[T]) add(text string) {
+	if m.all == nil || len(m.all) == mostMemoTexts || m.bytes > mostMemoBytes {
+		m.all, m.bytes = map[string]*compiled[T]{}, 0
+	}
+	value, err := m.compile(text)
+	m.last = &compiled[T]{text, value, err}
+	m.all[text], m.bytes = m.last, m.bytes+len(text)
 }
 
 // prepare compiles argument i if it is a constant, for the functions in which Hive refuses a bad one before anything runs.

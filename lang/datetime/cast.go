@@ -32,7 +32,8 @@ func pair(text []byte) int {
 	return int(tens)*10 + int(ones)
 }
 
-func validDate(year, month, day int) bool {
+// IsDate reports whether the calendar has such a day.
+func IsDate(year, month, day int) bool {
 	return month >= 1 && month <= 12 && day >= 1 && (day <= 28 || day <= DaysInMonth(year, month))
 }
 
@@ -42,7 +43,7 @@ func plainDate(text []byte) (int64, bool) {
 		return 0, false
 	}
 	year, month, day := pair(text)*100+pair(text[2:]), pair(text[5:]), pair(text[8:])
-	return Days(year, month, day), year <= 9999 && validDate(year, month, day)
+	return Days(year, month, day), year <= 9999 && IsDate(year, month, day)
 }
 
 // plainClock reads a real time of day, spelt HH:mm:ss, at the start of a text.
@@ -84,7 +85,7 @@ func (r Reader) date(s *scanner, yearDigits int) int64 {
 	}
 	year, month, day := int(sign*s.number(yearDigits)), int(s.after('-', 2)), int(s.after('-', 2))
 	days := Days(year, month, day)
-	s.require(InReach(days) && (!r.Strict || validDate(year, month, day)))
+	s.require(InReach(days) && (!r.Strict || IsDate(year, month, day)))
 	return days
 }
 
@@ -201,7 +202,7 @@ func zoned(text []byte) (t Time, zone *time.Location, ok bool) {
 	}
 	year, month, day := pair(text)*100+pair(text[2:]), pair(text[5:]), pair(text[8:])
 	s := scanner{text: text[len(time.DateOnly):]}
-	s.require(year <= 9999 && validDate(year, month, 1) && day >= 1 && day <= 31)
+	s.require(year <= 9999 && IsDate(year, month, 1) && day >= 1 && day <= 31)
 	t = Midnight(Days(year, month, min(day, DaysInMonth(year, month))))
 	if s.accept(' ') {
 		if seconds, ok := plainClock(s.text); ok || bytes.HasPrefix(s.text, []byte("24:00:00")) {

@@ -81,8 +81,12 @@ func ToLocal(instant Time, zone *time.Location) Time {
 // FromLocal is the instant at which a zone's clocks show a time. As in Java, a time that they show twice or skip takes
 // the offset from before the change.
 func FromLocal(local Time, zone *time.Location) Time {
-	offset := offsetAt(local.Hi-SecondsPerDay, zone)
-	if after := offsetAt(local.Hi-offset, zone); after != offset && offsetAt(local.Hi-after, zone) == after {
+	return fromLocal(local, func(seconds int64) int64 { return offsetAt(seconds, zone) })
+}
+
+func fromLocal(local Time, offsetAt func(seconds int64) int64) Time {
+	offset := offsetAt(local.Hi - SecondsPerDay)
+	if after := offsetAt(local.Hi - offset); after != offset && offsetAt(local.Hi-after) == after {
 		offset = after
 	}
 	local.Hi -= offset
