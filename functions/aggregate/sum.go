@@ -19,6 +19,10 @@ var sumFunctions = []functions.Aggregate{{
 }, {
 	Name: "avg", Arity: functions.Takes(1, 1), Bind: bindAverage, Doc: "avg(x) is the mean of the values that are not NULL.",
 	Examples: functions.Examples{{over("avg(x)", "1, 2, null"), "1.5"}},
+}, {
+	Name: "$sum_plus", Hidden: true, Arity: functions.Takes(2, 2), Bind: bindSumPlus,
+	Doc:      "$sum_plus(n, constant) is sum(n + constant), where the addition wraps around as one of n's type does.",
+	Examples: functions.Examples{{over("$sum_plus(x, 1)", "2, 2147483647, null"), "-2147483645"}},
 }}
 
 func bindCount(c *functions.Call) (functions.AggregateImpl, error) {
@@ -81,7 +85,7 @@ func sumImpl(c *functions.Call) (functions.AggregateImpl, error) {
 	switch t := c.Type(0); {
 	case t.IsInteger():
 		return functions.AggregateImpl{Args: c.Types(), Result: types.BigInt, New: func() functions.Accumulator {
-			return &summer[int64]{of: types.BigInt, values: func(v *vector.Vector) []int64 { return v.Ints }}
+			return newIntegerSummer()
 		}}, nil
 	case t.Kind == types.DecimalKind:
 		return decimalImpl(t, types.Decimal(min(t.Precision+10, types.MaxPrecision), t.Scale), false), nil
@@ -133,6 +137,10 @@ type summer[T int64 | float64] struct {
 	of     types.Type
 	values func(*vector.Vector) []T
 	mean   bool
+}
+
+func newIntegerSummer() *summer[int64] {
+	return &summer[int64]{of: types.BigInt, values: func(v *vector.Vector) []int64 { return v.Ints }}
 }
 
 func (a *summer[T]) Update(groups []int32, args []*vector.Vector) error {

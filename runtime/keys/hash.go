@@ -97,14 +97,16 @@ func mixValue(hash uint64, v *vector.Vector, i int) uint64 {
 	return hash
 }
 
-// mixLong takes more than 8 bytes.
+// mixLong takes more than 8 bytes, 16 to a multiplication.
 func mixLong(hash uint64, b []byte) uint64 {
+	le := binary.LittleEndian
 	hash += uint64(len(b))
-	last := binary.LittleEndian.Uint64(b[len(b)-8:])
-	for ; len(b) > 8; b = b[8:] {
-		hash = mix(hash, binary.LittleEndian.Uint64(b))
+	lastButOne, last := le.Uint64(b[max(len(b)-16, 0):]), le.Uint64(b[len(b)-8:])
+	for ; len(b) > 16; b = b[16:] {
+		hi, lo := bits.Mul64(hash^le.Uint64(b), multiplier^le.Uint64(b[8:]))
+		hash += hi ^ lo
 	}
-	return mix(hash, last)
+	return mix(mix(hash, lastButOne), last)
 }
 
 // shortWord is a string of up to 8 bytes as a little-endian number.

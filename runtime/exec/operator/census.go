@@ -171,6 +171,9 @@ func (s *Scan) Volume() (files int, bytes int64) {
 
 // Shuffled is how many rows a reducer that groups has been sent so far, after what its mappers aggregated.
 func Shuffled(reducer Reducer) (rows int64) {
+	if both, ok := reducer.(*numberedGroup); ok {
+		return Shuffled(both.numbered) + Shuffled(both.rest)
+	}
 	g, ok := reducer.(*group)
 	if !ok {
 		return 0

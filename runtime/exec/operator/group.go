@@ -6,6 +6,7 @@ import (
 
 	"github.com/hivesh/hivesh/functions"
 	"github.com/hivesh/hivesh/functions/eval"
+	"github.com/hivesh/hivesh/lang/lists"
 	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/lang/vector"
 	"github.com/hivesh/hivesh/plan/stage"
@@ -43,6 +44,10 @@ type groupFeed struct {
 const defaultsStream = 0
 
 func newGroup(work *stage.Group, place placement, store *shuffle.Store, env *functions.Env) (*group, error) {
+	if len(work.Keys) == 0 && !work.FromStates {
+		fused := *work
+		fused.Calls, work = lists.Map(work.Calls, eval.Aggregate.Fused), &fused
+	}
 	g := &group{Group: work, place: place, output: typesOf(work.Keys)}
 	plan := shuffle.Plan{Streams: [][]types.Type{typesOf(work.Keys)}, Reducers: place.reducers, Hashed: len(work.Keys) > 0}
 	stateTypes := make([]types.Type, len(work.Calls))
@@ -117,20 +122,23 @@ func (g *group) Sink(int) pipeline.Operator {
 		if g.FromStates {
 			return g.newMerger(w)
 		}
-		var sinks groupSinks
-		for _, feed := range g.feeds {
-			owner, fed := g, feed
-			if feed.unique != nil {
-				owner, fed = feed.unique, feed.unique.feeds[0]
-			}
-			sink, err := owner.newCombiner(w, fed, fed.columns.exprs)
-			if err != nil {
-				return nil, err
-			}
-			sinks = append(sinks, sink)
-		}
-		return sinks, nil
+		return g.newSinks(w)
 	})
+}
+
+func (g *group) newSinks(w *pipeline.Worker) (sinks groupSinks, _ error) {
+	for _, feed := range g.feeds {
+		owner, fed := g, feed
+		if feed.unique != nil {
+			owner, fed = feed.unique, feed.unique.feeds[0]
+		}
+		sink, err := owner.newCombiner(w, fed, fed.columns.exprs)
+		if err != nil {
+			return nil, err
+		}
+		sinks = append(sinks, sink)
+	}
+	return sinks, nil
 }
 
 // groupSinks gives each batch to every feed.

@@ -35,6 +35,9 @@ type ReducerSpec struct {
 func NewReducer(spec ReducerSpec) (Reducer, error) {
 	switch work := spec.Work.(type) {
 	case *stage.Group:
+		if gainsByNumbers(work) {
+			return newNumberedGroup(work, spec.placement(), spec.Store, spec.Env)
+		}
 		return newGroup(work, spec.placement(), spec.Store, spec.Env)
 	case *stage.ReduceJoin:
 		return newReduceJoin(work.Joins, spec.Inputs, spec.placement(), spec.Store), nil

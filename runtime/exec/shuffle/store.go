@@ -26,7 +26,20 @@ const (
 )
 
 // pages lets a later shuffle reuse an earlier one's memory without waiting for the collector.
-var pages = sync.Pool{New: func() any { return new([pageSize]byte) }}
+var pages sync.Pool
+
+// takePage makes several pages at once, as one buffer that is large enough for the system's huge pages.
+func takePage() *[pageSize]byte {
+	if page, ok := pages.Get().(*[pageSize]byte); ok {
+		return page
+	}
+	const together = 8
+	made := vector.Make[[pageSize]byte](together)
+	for i := together - 1; i > 0; i-- {
+		pages.Put(&made[i])
+	}
+	return &made[0]
+}
 
 // Block is some encoded rows in a store.
 type Block struct {
@@ -105,7 +118,7 @@ func (s *Store) newPage(size int) []byte {
 	if size != pageSize {
 		return make([]byte, 0, size)
 	}
-	page := pages.Get().(*[pageSize]byte)
+	page := takePage()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.pages = append(s.pages, page)
