@@ -6,7 +6,6 @@ import (
 	fn "github.com/hivesh/hivesh/functions"
 	"github.com/hivesh/hivesh/functions/datepattern"
 	"github.com/hivesh/hivesh/lang/datetime"
-	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/lang/vector"
@@ -144,7 +143,7 @@ func clockField(unit, units int64) binder {
 			_, second := datetime.FloorDiv(t.Hi, datetime.SecondsPerDay)
 			return second / unit % units
 		}
-		if len(c.Args) == 1 && c.Type(0).IsText() && c.Dialect.At(diag.Pos{}).Has(dialect.ReadsBareTimeOfDay) {
+		if len(c.Args) == 1 && c.Type(0).IsText() && c.Dialect.Quiet().Has(dialect.ReadsBareTimeOfDay) {
 			return ofTimeOrClock(c.Env().CastRules(), field), nil
 		}
 		return checked(c, fn.Map1(fn.Timestamp, fn.Int, field), aDate)

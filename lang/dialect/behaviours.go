@@ -8,6 +8,22 @@ type Behaviour struct {
 	in releases // as seen on the real programs, at their default settings
 }
 
+// breaks reports whether each place that asks about b is an error in Hive 4.
+func (b *Behaviour) breaks() bool {
+	switch b {
+	case RefusesLossyComparison, RefusesRangeWithoutOrder, RefusesRepeatedFields, StrictTimestampCasts, SplitsQuotedName:
+		return true
+	}
+	return false
+}
+
+func (b *Behaviour) change() string {
+	if b.in[Hive4] {
+		return "New in Hive 4: " + b.Summary + " " + b.Fix
+	}
+	return "No longer so in Hive 4: " + b.Summary + " " + b.Fix
+}
+
 // releases says of each [Release] whether it has something.
 type releases [Hive4 + 1]bool
 

@@ -7,6 +7,8 @@
 package dialect
 
 import (
+	"slices"
+
 	"github.com/hivesh/hivesh/lang/diag"
 )
 
@@ -37,26 +39,26 @@ type Use struct {
 	Pos       diag.Pos // zero for the statement as a whole
 	Behaviour *Behaviour
 	Extension *Extension
+	Breaks    bool // the behaviour makes an error in Hive 4 of what was read without one
 }
 
 // Refusal says why a release refuses the place, and how to write it. It is empty if the release takes it.
 func (u Use) Refusal(r Release) string {
-	if u.Extension == nil || u.Extension.in[r] {
-		return ""
+	switch {
+	case u.Breaks && r == Hive4:
+		return u.Behaviour.change()
+	case u.Extension != nil && !u.Extension.in[r]:
+		return u.Extension.lackedBy(r) + ". " + u.Extension.Instead
 	}
-	return u.Extension.lackedBy(r) + ". " + u.Extension.Instead
+	return ""
 }
 
-// Change says how the place's result changes from Hive 3.1 to 4, and the fix. It is empty for an extension.
+// Change says how the place's result changes from Hive 3.1 to 4, and the fix. It is empty where [Use.Refusal] applies.
 func (u Use) Change() string {
-	switch b := u.Behaviour; {
-	case b == nil:
+	if u.Behaviour == nil || u.Breaks {
 		return ""
-	case b.in[Hive4]:
-		return "New in Hive 4: " + b.Summary + " " + b.Fix
-	default:
-		return "No longer so in Hive 4: " + b.Summary + " " + b.Fix
 	}
+	return u.Behaviour.change()
 }
 
 // Watched is d, but tells watch of each use, perhaps more than once. It refuses no extension, so that watch learns of all.
@@ -71,10 +73,26 @@ func (d Dialect) At(pos diag.Pos) Dialect {
 	return d
 }
 
+// Quiet is d for a question that would otherwise be reported almost everywhere, though only rare values depend on it.
+func (d Dialect) Quiet() Dialect { return d.At(diag.Pos{}) }
+
+// QuietAbout is d for a place where some behaviours are known to change nothing.
+func (d Dialect) QuietAbout(harmless ...*Behaviour) Dialect {
+	watch := d.watch
+	if watch == nil {
+		return d
+	}
+	return d.Watched(func(use Use) {
+		if !slices.Contains(harmless, use.Behaviour) {
+			watch(use)
+		}
+	})
+}
+
 // Has reports whether the release behaves so.
 func (d Dialect) Has(b *Behaviour) bool {
 	if d.watch != nil && d.pos != (diag.Pos{}) && b.in[Hive3] != b.in[Hive4] {
-		d.watch(Use{Pos: d.pos, Behaviour: b})
+		d.watch(Use{Pos: d.pos, Behaviour: b, Breaks: d.Release == Hive3 && b.breaks()})
 	}
 	return b.in[d.Release]
 }

@@ -78,6 +78,10 @@ var (
 		"SHOW MATERIALIZED VIEWS has a heading and three more columns.",
 		"Skip the first row, and read the first column.", onlyHive4,
 	}
+	ShowQuotesNamesApart = &Behaviour{
+		"SHOW CREATE TABLE writes `db`.`t`, and not `db.t`.",
+		"Let what reads it take both.", onlyHive4,
+	}
 	ShowSortsColumns = &Behaviour{
 		"SHOW COLUMNS sorts the names, as SHOW SORTED COLUMNS does.",
 		"Write SHOW SORTED COLUMNS.", onlyHive3,

@@ -1,10 +1,5 @@
 package dialect
 
-import "github.com/hivesh/hivesh/lang/diag"
-
-// Quiet is d for a question that would otherwise be reported almost everywhere, though only rare values depend on it.
-func (d Dialect) Quiet() Dialect { return d.At(diag.Pos{}) }
-
 // Dates and times.
 var (
 	StrictDateText = &Behaviour{

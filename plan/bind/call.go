@@ -84,6 +84,7 @@ func (c clause) call(call *syntax.Call) (*eval.Expr, error) {
 				"Distinct keyword is not supported in %s, which is not an aggregate", call.Name)
 		}
 	}
+	c.zoneCancels = c.zoneCancels || isRoundTrip(call)
 	args, err := c.arguments(call)
 	if err != nil {
 		return nil, err
@@ -91,7 +92,11 @@ func (c clause) call(call *syntax.Call) (*eval.Expr, error) {
 	if len(args) == 2 && len(call.Args) == 2 && args[0].Type.IsText() == args[1].Type.IsText() && c.function(call) == functions.Find("nullif") {
 		args[1] = c.toMatch(args[0], args[1], call.Args[1])
 	}
-	e, err := withConstants(c, args, func(args []*eval.Expr) (*eval.Expr, error) { return c.binderOf(call).Call(call.Name, args...) })
+	binder := c.binderOf(call)
+	if binder.Dialect.Gated() {
+		binder.Dialect = binder.Dialect.QuietAbout(c.harmless(call)...)
+	}
+	e, err := withConstants(c, args, func(args []*eval.Expr) (*eval.Expr, error) { return binder.Call(call.Name, args...) })
 	if err != nil {
 		return nil, at(call.Pos, err)
 	}

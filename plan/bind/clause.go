@@ -16,6 +16,7 @@ type clause struct {
 	inAggregate   bool
 	joinKeys      bool // it is the ON of a join
 	filters       bool // only whether the expression is true matters, and not whether it is false or NULL
+	zoneCancels   bool // it is in from_unixtime(unix_timestamp(…))
 	allowsWindows bool
 	window        *syntax.Window // of the call whose arguments these are
 	aliasRule     aliasRule

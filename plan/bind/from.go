@@ -57,10 +57,12 @@ func (k *block) partitionedFunction(ref *syntax.TableFunction) (relation, error)
 	if err != nil {
 		return relation{}, err
 	}
-	spec, err := k.over(input.scope, "a table function").windowKeys(&syntax.Window{PartitionBy: ref.PartitionBy, OrderBy: ref.OrderBy})
+	keys := k.over(input.scope, "a table function")
+	spec, err := keys.windowKeys(&syntax.Window{PartitionBy: ref.PartitionBy, OrderBy: ref.OrderBy})
 	if err != nil {
 		return relation{}, err
 	}
+	keys.askNullOrder(input.node)
 	sort := &logical.Sort{Input: input.node, DistributeBy: spec.PartitionBy}
 	for _, e := range spec.PartitionBy {
 		sort.Keys = append(sort.Keys, eval.SortKey{Expr: e})

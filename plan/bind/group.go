@@ -47,7 +47,7 @@ func (k *block) aggregates(s *syntax.Select, ordering syntax.Ordering) bool {
 		exprs = append(exprs, item.Expr)
 	}
 	for _, key := range k.writtenKeys(ordering) {
-		exprs = append(exprs, key.written)
+		exprs = append(exprs, key.written.Expr)
 	}
 	for _, named := range s.Windows {
 		exprs = append(exprs, syntax.Operands(&syntax.Call{Over: named.Window})...)

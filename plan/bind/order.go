@@ -17,7 +17,7 @@ import (
 // sortKey is an entry of ORDER BY, SORT BY, DISTRIBUTE BY or CLUSTER BY, bound at the level of the select list.
 type sortKey struct {
 	eval.SortKey
-	written            syntax.Expr
+	written            syntax.OrderItem
 	total              bool // of ORDER BY
 	sorts, distributes bool
 }
@@ -44,20 +44,21 @@ func checkOrdering(q *syntax.Query) error {
 // writtenKeys lists the entries of all four clauses, not yet bound.
 func (b *binder) writtenKeys(o syntax.Ordering) []sortKey {
 	var keys []sortKey
+	ascending := func(e syntax.Expr) syntax.OrderItem { return syntax.OrderItem{Expr: e, NullsFirst: true} }
 	if len(o.OrderBy) > 0 && len(o.ClusterBy) > 0 { // Hive then sorts all the rows, but by CLUSTER BY's keys
-		return lists.Map(o.ClusterBy, func(e syntax.Expr) sortKey { return sortKey{written: e, total: true, sorts: true} })
+		return lists.Map(o.ClusterBy, func(e syntax.Expr) sortKey { return sortKey{written: ascending(e), total: true, sorts: true} })
 	}
 	for _, entry := range o.OrderBy {
-		keys = append(keys, sortKey{SortKey: b.direction(entry), written: entry.Expr, total: true, sorts: true})
+		keys = append(keys, sortKey{SortKey: b.direction(entry), written: entry, total: true, sorts: true})
 	}
 	for _, e := range o.ClusterBy {
-		keys = append(keys, sortKey{written: e, sorts: true, distributes: true})
+		keys = append(keys, sortKey{written: ascending(e), sorts: true, distributes: true})
 	}
 	for _, e := range o.DistributeBy {
-		keys = append(keys, sortKey{written: e, distributes: true})
+		keys = append(keys, sortKey{written: ascending(e), distributes: true})
 	}
 	for _, entry := range o.SortBy {
-		keys = append(keys, sortKey{SortKey: b.direction(entry), written: entry.Expr, sorts: true})
+		keys = append(keys, sortKey{SortKey: b.direction(entry), written: entry, sorts: true})
 	}
 	return keys
 }
@@ -66,7 +67,7 @@ func (b *binder) writtenKeys(o syntax.Ordering) []sortKey {
 func (b *binder) direction(entry syntax.OrderItem) eval.SortKey {
 	key := eval.SortKey{Descending: entry.Descending, NullsLast: entry.NullsLast}
 	if !entry.NullsFirst && !entry.NullsLast {
-		key.NullsLast = entry.Descending != (settings.DefaultNullsLast.Get(b.Settings) && b.dialect(entry.Expr.Position()).Has(dialect.NullsSortLast))
+		key.NullsLast = entry.Descending != (settings.DefaultNullsLast.Get(b.Settings) && b.dialect(diag.Pos{}).Has(dialect.NullsSortLast))
 	}
 	return key
 }
@@ -78,26 +79,31 @@ func (k *block) sortKeys(o syntax.Ordering, items []item, subqueries *subqueryLi
 	keys := k.writtenKeys(o)
 	for i := range keys {
 		key := &keys[i]
-		if key.total && positions {
-			it, err := position(key.written, items, diag.BadOrderByPosition, "Order By")
-			if err != nil {
-				return nil, err
-			}
-			if it != nil {
-				key.Expr = it.expr
-				continue
-			}
-		}
 		var err error
-		if key.Expr, err = c.grouped(key.written); err != nil {
+		if key.Expr, err = c.sortValue(key.written.Expr, items, key.total && positions); err != nil {
 			if unknown := (*diag.Error)(nil); key.total && k.unordered && errors.As(err, &unknown) && unknown.Code == diag.InvalidTableOrColumn &&
-				k.dialect(key.written.Position()).Has(dialect.IgnoresInnerOrder) {
+				k.dialect(key.written.Expr.Position()).Has(dialect.IgnoresInnerOrder) {
 				return nil, nil
 			}
 			return nil, err
 		}
+		k.noteNullOrder(key.written, key.Expr)
 	}
 	return keys, nil
+}
+
+// sortValue binds a key, which may be a position in the select list.
+func (c clause) sortValue(written syntax.Expr, items []item, positions bool) (*eval.Expr, error) {
+	if positions {
+		it, err := position(written, items, diag.BadOrderByPosition, "Order By")
+		if err != nil {
+			return nil, err
+		}
+		if it != nil {
+			return it.expr, nil
+		}
+	}
+	return c.grouped(written)
 }
 
 // orderResult sorts the rows of a set operation or of a query in parentheses.
@@ -116,7 +122,9 @@ func (b *binder) orderResult(rows result, o syntax.Ordering, f frame) (result, e
 	if err != nil {
 		return result{}, err
 	}
-	return k.projectAndSort(k.windows.apply(subqueries.apply(rows.node)), items, keys, false)
+	input := k.windows.apply(subqueries.apply(rows.node))
+	k.askNullOrder(input)
+	return k.projectAndSort(input, items, keys, false)
 }
 
 // projectAndSort computes the select list and sorts it. What ORDER BY needs beyond the list rides along unselected.
@@ -198,7 +206,7 @@ func (s *selected) extend(p *projection, e *eval.Expr) *eval.Expr {
 
 // renames reports whether the key is a column by a name that the select list has replaced.
 func (s *selected) renames(key sortKey) bool {
-	name := columnName(key.written)
+	name := columnName(key.written.Expr)
 	return name != "" && key.Expr.Kind == eval.ColumnKind && !s.names[strings.ToLower(name)]
 }
 
@@ -224,7 +232,7 @@ func firstName(e syntax.Expr) (name string) {
 
 func notSelected(key sortKey, items []item, distinct bool) error {
 	names := lists.Map(items, func(it item) string { return it.name })
-	err := unknownName(firstName(key.written), key.written.Position(), names)
+	err := unknownName(firstName(key.written.Expr), key.written.Expr.Position(), names)
 	if distinct {
 		return err.WithHint("With SELECT DISTINCT, rows can be sorted only by what is selected.")
 	}

@@ -19,6 +19,7 @@ type block struct {
 	windows windowSet
 	aliases map[string][]*eval.Expr // the select list, by name
 
+	unplaced   []unplacedNulls
 	correlated bool // it has read a column of a query around it
 }
 
@@ -132,5 +133,6 @@ func (k *block) groupsAndWindows(input logical.Node, s *syntax.Select, subquerie
 	// HAVING may name an item of the select list that holds a subquery, so those joins come first.
 	input = having.apply(subqueries.apply(input))
 	input = k.windows.apply(qualify.subqueries.apply(input))
+	k.askNullOrder(input)
 	return filter(input, append(qualify.plain, qualify.joined...)), nil
 }

@@ -128,6 +128,7 @@ func (c clause) windowKeys(over *syntax.Window) (*logical.Window, error) {
 		}
 		if key.Expr.Kind != eval.ConstantKind {
 			spec.OrderBy = append(spec.OrderBy, key)
+			c.noteNullOrder(entry, key.Expr)
 		}
 	}
 	return spec, nil

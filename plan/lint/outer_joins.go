@@ -6,7 +6,6 @@ import (
 
 	"github.com/hivesh/hivesh/functions/eval"
 	"github.com/hivesh/hivesh/plan/logical"
-	"github.com/hivesh/hivesh/plan/optimize"
 )
 
 // undoneJoinTraps finds the outer joins whose unmatched rows the terms of a WHERE all drop. It stays within the FROM of
@@ -33,7 +32,7 @@ func undoneJoinTraps(from logical.Node, terms []*eval.Expr) (traps []Trap) {
 
 func undone(join *logical.Join, optional logical.Node, terms []*eval.Expr) []Trap {
 	columns := logical.Yields(optional)
-	rejects := func(term *eval.Expr) bool { return optimize.RejectsNulls(term, columns...) }
+	rejects := func(term *eval.Expr) bool { return logical.RejectsNulls(term, columns) }
 	at := slices.IndexFunc(terms, rejects)
 	// IS NOT NULL asks for the rows with a match in so many words.
 	if at < 0 || slices.ContainsFunc(terms, func(term *eval.Expr) bool { return term.IsCall(eval.IsNotNull) && rejects(term) }) {

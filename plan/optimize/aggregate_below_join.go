@@ -86,7 +86,7 @@ func (s *aggregateSplit) pays(j *logical.Join, other logical.Node) bool {
 func (s *aggregateSplit) finalCall(c eval.Aggregate) (_ eval.Aggregate, ok bool) {
 	// Below the join, the arguments are also computed for rows that have no match.
 	below := len(c.Args) > 0 && lists.All(c.Args, func(arg *eval.Expr) bool {
-		return s.side.Covers(arg) && !arg.MayFail() && (!s.optional || nullWith(arg, s.side))
+		return s.side.Covers(arg) && !arg.MayFail() && (!s.optional || logical.NullWith(arg, s.side))
 	})
 	switch declared := c.Declared(); {
 	case declared.Combines == functions.Picks && below:

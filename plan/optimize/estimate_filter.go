@@ -27,7 +27,7 @@ func (o *Optimizer) filtered(in *profile, terms []*eval.Expr) *profile {
 		if !known || len(own) == 0 {
 			continue
 		}
-		if rejectsNulls(eval.AndOf(own...), logical.Set{id}) {
+		if logical.RejectsNulls(eval.AndOf(own...), logical.Set{id}) {
 			s.nulls = 0
 		}
 		kept := o.selectivity(in, own)

@@ -1,10 +1,7 @@
 package optimize
 
 import (
-	"slices"
-
 	"github.com/hivesh/hivesh/functions/eval"
-	"github.com/hivesh/hivesh/lang/lists"
 	"github.com/hivesh/hivesh/plan/logical"
 )
 
@@ -17,8 +14,8 @@ func withoutNullRows(j *logical.Join, terms []*eval.Expr) *logical.Join {
 		return j
 	}
 	condition := eval.AndOf(terms...)
-	realLeft := preservesLeft(j.Kind) || rejectsNulls(condition, logical.Yields(j.Left))
-	realRight := preservesRight(j.Kind) || rejectsNulls(condition, logical.Yields(j.Right))
+	realLeft := preservesLeft(j.Kind) || logical.RejectsNulls(condition, logical.Yields(j.Left))
+	realRight := preservesRight(j.Kind) || logical.RejectsNulls(condition, logical.Yields(j.Right))
 	c := *j
 	switch {
 	case realLeft && realRight:
@@ -29,30 +26,4 @@ func withoutNullRows(j *logical.Join, terms []*eval.Expr) *logical.Join {
 		c.Kind = logical.RightJoin
 	}
 	return &c
-}
-
-// rejectsNulls reports whether a condition cannot be true where all the columns are NULL.
-func rejectsNulls(e *eval.Expr, columns logical.Set) bool {
-	rejects := func(arg *eval.Expr) bool { return rejectsNulls(arg, columns) }
-	switch {
-	case e.IsCall(eval.And):
-		return slices.ContainsFunc(e.Args, rejects)
-	case e.IsCall(eval.Or):
-		return lists.All(e.Args, rejects)
-	case e.IsCall(eval.IsNotNull):
-		return nullWith(e.Args[0], columns)
-	}
-	return nullWith(e, columns)
-}
-
-// nullWith reports whether e is NULL where all the columns are.
-func nullWith(e *eval.Expr, columns logical.Set) bool {
-	if e.Kind != eval.CallKind {
-		return e.IsNullConstant() || isColumn(e) && columns.Has(e.Column)
-	}
-	isNullToo := func(arg *eval.Expr) bool { return nullWith(arg, columns) }
-	if e.IsCall(eval.And) || e.IsCall(eval.Or) || e.IsCall(eval.Coalesce) {
-		return lists.All(e.Args, isNullToo)
-	}
-	return slices.ContainsFunc(e.StrictArgs(), isNullToo)
 }

@@ -78,7 +78,7 @@ func tellUnenforced(e command.Env) {
 
 // Grant is GRANT or REVOKE of privileges.
 func Grant(e command.Env, s *syntax.Grant) error {
-	d := edit{false, s.Revoke, s.OnlyOption, s.WithOption, s.Principals, s.Pos}
+	d := edit{revoke: s.Revoke, onlyOption: s.OnlyOption, withOption: s.WithOption, principals: s.Principals, pos: s.Pos}
 	if err := checkSecurable(s.On); err != nil {
 		return err
 	}

@@ -123,7 +123,7 @@ func GrantRoles(e command.Env, s *syntax.GrantRoles) error {
 		}
 	}
 	things := lists.Map(s.Roles, func(role syntax.Ident) catalog.Grant { return catalog.Grant{Of: role.Lower()} })
-	d := edit{true, s.Revoke, s.OnlyOption, s.WithOption, s.Principals, s.Pos}
+	d := edit{roles: true, revoke: s.Revoke, onlyOption: s.OnlyOption, withOption: s.WithOption, principals: s.Principals, pos: s.Pos}
 	holder.Access.Memberships, err = d.apply(e, holder.Access.Memberships, things)
 	e.Tx.PutDatabase(holder)
 	return err

@@ -74,7 +74,7 @@ func CreateTable(e command.Env, s *syntax.ShowCreateTable) (command.Text, error)
 		return command.Text{}, err
 	}
 	name := syntax.QuoteName(s.Table.String())
-	if s.Table.Database != "" && !e.Dialect(s.Pos).Has(dialect.SplitsQuotedName) {
+	if s.Table.Database != "" && e.Dialect(s.Pos).Has(dialect.ShowQuotesNamesApart) {
 		name = syntax.QuoteName(s.Table.Database) + "." + syntax.QuoteName(s.Table.Name)
 	}
 	if table.Kind == catalog.View {
