@@ -120,14 +120,18 @@ func nullTest(ifNull int64) binder {
 
 func truthTest(flip, ifNull int64) binder {
 	return func(c *functions.Call) (functions.Impl, error) {
-		return c.Pick(unary(types.Boolean, types.Boolean, func(out, a *vector.Vector) {
+		test := unary(types.Boolean, types.Boolean, func(out, a *vector.Vector) {
 			for i, x := range a.Ints {
 				out.Ints[i] = x ^ flip
 			}
 			for i := range a.Nulls.All() {
 				out.Ints[i] = ifNull
 			}
-		}).SeeingNulls())
+		}).SeeingNulls()
+		if len(c.Args) == 1 && (c.Type(0).IsNumeric() || c.Type(0).IsText()) { // which are cast
+			return test, nil
+		}
+		return c.Pick(test)
 	}
 }
 

@@ -1,6 +1,8 @@
 package window
 
 import (
+	"fmt"
+
 	"github.com/hivesh/hivesh/functions"
 	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/types"
@@ -197,9 +199,12 @@ func rank(call Call) step {
 				out.Floats[i] = float64(p.peers[i].To-partition.From) / float64(partition.To-partition.From)
 			}
 		case "ntile":
-			buckets := p.page.Columns[call.Args[0]].Ints[0]
+			buckets := p.page.Columns[call.Args[0]]
 			for i, partition := range p.partition {
-				out.Ints[i] = tile(int64(p.first+i-partition.From), int64(partition.To-partition.From), buckets)
+				if buckets.IsNull(i) || buckets.Ints[i] < 1 {
+					return fmt.Errorf("ntile needs at least 1 bucket, not %s", buckets.Value(i))
+				}
+				out.Ints[i] = tile(int64(p.first+i-partition.From), int64(partition.To-partition.From), buckets.Ints[i])
 			}
 		}
 		return nil

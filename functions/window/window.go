@@ -81,7 +81,11 @@ func requireCount(c *functions.Call, i int, least int64) error {
 }
 
 func bindNtile(c *functions.Call) (functions.WindowImpl, error) {
-	return functions.WindowImpl{Args: []types.Type{types.BigInt}, Result: types.Int}, requireCount(c, 0, 1)
+	impl := functions.WindowImpl{Args: []types.Type{types.BigInt}, Result: types.Int}
+	if len(c.Args) == 1 && c.Args[0].Value == nil {
+		return impl, c.Require(0, "an integer", types.Type.IsInteger)
+	}
+	return impl, requireCount(c, 0, 1)
 }
 
 func bindNeighbour(c *functions.Call) (functions.WindowImpl, error) {

@@ -23,22 +23,29 @@ var (
 
 // Spellings.
 var (
-	WideNames        = &Extension{"names that start with _, or hold $ or a letter outside ASCII", "Put the name in backticks.", releases{}}
-	BareFraction     = &Extension{"numbers that start with a point", "Write a 0 before it.", releases{}}
-	DollarQuotes     = &Extension{"strings between $$", "Use single quotes.", releases{}}
-	RealType         = &Extension{"the type REAL", "Write FLOAT.", onlyHive4}
-	CastAsCall       = &Extension{"this type's name as a function", "Write CAST(… AS type).", releases{}}
-	ModKeyword       = &Extension{"the operator MOD", "Write %.", releases{}}
-	IsUnknown        = &Extension{"IS UNKNOWN", "Write IS NULL.", onlyHive4}
-	TestOfArithmetic = &Extension{"IS after arithmetic", "Put the arithmetic in parentheses: (a + b) IS NULL.", onlyHive4}
-	TestOfTest       = &Extension{"IS after another IS", "Put the first test in parentheses.", releases{}}
-	TestAsOperand    = &Extension{"a comparison after IS", "Put the test in parentheses: (a IS NULL) = b.", onlyHive3}
-	NotAsOperand     = &Extension{"NOT after a comparison's operator", "Put NOT and its operand in parentheses.", releases{}}
-	RepeatedPrefix   = &Extension{"NOT NOT, or a sign after a sign", "Put the inner one in parentheses.", onlyHive4}
-	SignedInterval   = &Extension{"a sign after INTERVAL", "Quote the number: INTERVAL '-1' DAY.", releases{}}
-	ExtractDow       = &Extension{"EXTRACT of DOW", "Write DAYOFWEEK.", releases{}}
-	DatabaseStar     = &Extension{"database.table.*", "Write table.*.", releases{}}
-	SampleAfterAlias = &Extension{"TABLESAMPLE after an alias", "Put the alias after TABLESAMPLE (…).", releases{}}
+	WideNames          = &Extension{"names that start with _, or hold $ or a letter outside ASCII", "Put the name in backticks.", releases{}}
+	BareFraction       = &Extension{"numbers that start with a point", "Write a 0 before it.", releases{}}
+	DollarQuotes       = &Extension{"strings between $$", "Use single quotes.", releases{}}
+	RealType           = &Extension{"the type REAL", "Write FLOAT.", onlyHive4}
+	CastAsCall         = &Extension{"this type's name as a function", "Write CAST(… AS type).", releases{}}
+	ModKeyword         = &Extension{"the operator MOD", "Write %.", releases{}}
+	IsUnknown          = &Extension{"IS UNKNOWN", "Write IS NULL.", onlyHive4}
+	TestOfArithmetic   = &Extension{"IS after arithmetic", "Put the arithmetic in parentheses: (a + b) IS NULL.", onlyHive4}
+	TestOfTest         = &Extension{"IS after another IS", "Put the first test in parentheses.", releases{}}
+	TestAsOperand      = &Extension{"a comparison after IS", "Put the test in parentheses: (a IS NULL) = b.", onlyHive3}
+	NotAsOperand       = &Extension{"NOT after a comparison's operator", "Put NOT and its operand in parentheses.", releases{}}
+	RepeatedPrefix     = &Extension{"NOT NOT, or a sign after a sign", "Put the inner one in parentheses.", onlyHive4}
+	SignedInterval     = &Extension{"a sign after INTERVAL", "Quote the number: INTERVAL '-1' DAY.", releases{}}
+	ExtractDow         = &Extension{"EXTRACT of DOW", "Write DAYOFWEEK.", releases{}}
+	DatabaseStar       = &Extension{"database.table.*", "Write table.*.", releases{}}
+	ChainedPredicate   = &Extension{"a comparison straight after another, as in 1 < n < 3", "Join them with AND, or use parentheses.", releases{}}
+	TestOfIn           = &Extension{"IS after IN (…)", "Put the IN test in parentheses.", onlyHive4}
+	FractionInInterval = &Extension{"a fraction in an interval of more than seconds", "Use a smaller unit.", releases{}}
+	ShortTimestamp     = &Extension{"a TIMESTAMP literal that does not end in seconds", "Write TIMESTAMP 'yyyy-MM-dd HH:mm:ss'.", releases{}}
+	OrderInParentheses = &Extension{"ASC or DESC inside parentheses in ORDER BY", "Leave the parentheses out.", releases{}}
+	DoubleParentheses  = &Extension{"two pairs of parentheses around a subquery in FROM", "Leave one pair out.", releases{}}
+	ForeignHint        = &Extension{"this hint", "Leave it out, or write MAPJOIN or STREAMTABLE.", releases{}}
+	SampleAfterAlias   = &Extension{"TABLESAMPLE after an alias", "Put the alias after TABLESAMPLE (…).", releases{}}
 )
 
 // Types of operands. [Argument] has those that do not depend on each other.
@@ -60,6 +67,8 @@ var (
 	WideIndex        = &Extension{"an index that is wider than INT, or than the map's key", "CAST the index.", releases{}}
 	PositionsOfMap   = &Extension{"posexplode of a map", "Use explode, or posexplode of map_keys.", releases{}}
 	OtherElementType = &Extension{"array_contains with a value of another type than the elements", "CAST the value to their type.", releases{}}
+	MixedStack       = &Extension{"stack with several types in a column", "CAST its values to exactly one type.", releases{}}
+	WideOffset       = &Extension{"an offset of lag or lead that is not an INT", "Write it with no suffix, or CAST it.", onlyHive3}
 	DatePlusDays     = &Extension{"a number added to a DATE, or taken from it", "Use date_add or date_sub.", onlyHive4}
 	TextBesideBigint = &Extension{"a comparison of a STRING with a BIGINT constant", "CAST one side to the other's type.", releases{}}
 )
@@ -85,13 +94,27 @@ var (
 		"an aggregate of a key of ROLLUP, CUBE or GROUPING SETS",
 		"Select the column again under another name in a subquery, and aggregate that.", onlyHive4,
 	}
+	RespelledKey = &Extension{
+		"a key of GROUP BY that is spelt another way here",
+		"Repeat the key exactly, with the same functions and the same table before each column.", releases{},
+	}
+	KeysInParentheses         = &Extension{"parentheses around the keys of GROUP BY", "Leave them out.", releases{}}
+	GroupingIDWithoutSets     = &Extension{"GROUPING__ID without ROLLUP, CUBE or GROUPING SETS", "Write 0.", releases{}}
+	GroupingInOrder           = &Extension{"grouping() in ORDER BY", "Select it with an alias, and sort by that.", releases{}}
+	RepeatedNameInBranch      = &Extension{"two columns of one name in a branch of a set operation", "Rename one with AS.", onlyHive4}
+	NeighbourInWindow         = &Extension{"one window function inside another, where either is lag or lead", "Compute it in a subquery.", releases{}}
 	SetsWithoutMapAggregation = &Extension{"ROLLUP, CUBE or GROUPING SETS while hive.map.aggr is false", "Set it to true.", releases{}}
 	NeedlessFrame             = &Extension{"a frame on a ranking function, lead or lag", "Leave out ROWS or RANGE.", releases{}}
 	RankArguments             = &Extension{"arguments of a ranking function", "Leave them out.", releases{}}
+	UnusedWindow              = &Extension{"a WINDOW clause with no call that has OVER", "Leave it out.", releases{}}
 	ZeroBound                 = &Extension{"0 PRECEDING or 0 FOLLOWING", "Write CURRENT ROW.", onlyHive4}
 	MapAsWindowKey            = &Extension{"a map as a key of a window", "Use its elements.", releases{}}
 	ComplexRangeKey           = &Extension{"an array or a struct as the order of a RANGE", "Order by its parts, or write a frame of ROWS.", releases{}}
-	AliasInWindow             = &Extension{"an alias of the select list inside a window", "Repeat its expression.", releases{}}
+	SampleBySize              = &Extension{
+		"TABLESAMPLE of a percentage or a size",
+		"Sample BUCKET 1 OUT OF n ON rand(), or set hive.tez.input.format=org.apache.hadoop.hive.ql.io.CombineHiveInputFormat.", onlyHive3,
+	}
+	AliasInWindow = &Extension{"an alias of the select list inside a window", "Repeat its expression.", releases{}}
 )
 
 // Joins.
@@ -99,6 +122,7 @@ var (
 	AntiJoin                   = &Extension{"ANTI JOIN", "Write NOT EXISTS, or a LEFT JOIN with IS NULL.", releases{}}
 	BareUsingColumn            = &Extension{"a column of USING with no table before it", "Write table.column.", releases{}}
 	ChainedUsing               = &Extension{"USING after another join with USING", "Write ON.", onlyHive4}
+	SemiJoinUsing              = &Extension{"USING in a SEMI JOIN", "Write ON.", releases{}}
 	CommaWithOn                = &Extension{"ON after a comma", "Write JOIN.", releases{}}
 	NestedJoin                 = &Extension{"a join in parentheses after JOIN", "Make it a subquery with an alias.", releases{}}
 	LateralViewInJoin          = &Extension{"LATERAL VIEW and JOIN in one FROM", "Move one of them into a subquery.", releases{}}
@@ -132,7 +156,9 @@ var (
 		"a window in a correlated subquery",
 		"Compute the window in a subquery of FROM, partitioned by the correlated columns.", releases{},
 	}
-	OuterAggregate = &Extension{
+	AggregateBeforeIn = &Extension{"an aggregate that is not selected before IN (SELECT …)", "Group in a subquery, and test its column in WHERE.", releases{}}
+	BareOuterStruct   = &Extension{"a field of the outer query's struct with no table before it", "Write table.column.field.", releases{}}
+	OuterAggregate    = &Extension{
 		"an aggregate of the outer query that only a subquery uses",
 		"Put it in the outer select list too.", releases{},
 	}
@@ -146,12 +172,16 @@ var (
 	}
 	OverwriteWithoutTable = &Extension{"INSERT OVERWRITE without TABLE", "Write INSERT OVERWRITE TABLE.", releases{}}
 	OverwriteColumns      = &Extension{"a list of columns in INSERT OVERWRITE", "Select every column, with NULL for the others.", releases{}}
+	SortAfterColumns      = &Extension{"a sort in an INSERT with a list of columns", "Sort in a subquery, or give every column and no list.", releases{}}
 	IntoIfNotExists       = &Extension{"IF NOT EXISTS in INSERT INTO", "Write INSERT OVERWRITE TABLE.", releases{}}
 	ComputedPartition     = &Extension{
 		"a function as a partition's value",
 		"Pass it in a variable, or make the partition dynamic.", releases{},
 	}
-	ComplexConversion = &Extension{
+	UnquotedPartition   = &Extension{"NULL or a sign in a partition's value", "Write the value as a string.", releases{}}
+	OmittedPartitionKey = &Extension{"a PARTITION clause that leaves out a key", "Name a dynamic key with no value: PARTITION (a=1, b).", releases{}}
+	RepeatedTarget      = &Extension{"two INSERTs into one table in a statement", "Write UNION ALL, or two statements.", onlyHive3}
+	ComplexConversion   = &Extension{
 		"a conversion to a column of a complex type",
 		"Build exactly its type. For NULL, write if(true, NULL, value).", releases{},
 	}
@@ -172,12 +202,14 @@ var (
 
 // Definitions and listings.
 var (
-	NumberProperty  = &Extension{"a number as a property's value", "Put it in quotes.", releases{}}
-	BooleanProperty = &Extension{"TRUE or FALSE as a property's value", "Put it in quotes.", onlyHive4}
-	StoredWithoutAs = &Extension{"STORED without AS", "Write STORED AS.", releases{}}
-	FileFormatAs    = &Extension{"SET FILEFORMAT AS", "Leave AS out.", releases{}}
-	JSONFile        = &Extension{"the format JSONFILE", "Write ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.JsonSerDe'.", onlyHive4}
-	PartitionedCopy = &Extension{
+	NumberProperty       = &Extension{"a number as a property's value", "Put it in quotes.", releases{}}
+	BooleanProperty      = &Extension{"TRUE or FALSE as a property's value", "Put it in quotes.", onlyHive4}
+	PropertyWithoutValue = &Extension{"a property with no value", "Write 'name'='value'.", releases{}}
+	AlterTableAs         = &Extension{"ALTER TABLE … AS", "Write ALTER VIEW.", releases{}}
+	StoredWithoutAs      = &Extension{"STORED without AS", "Write STORED AS.", releases{}}
+	FileFormatAs         = &Extension{"SET FILEFORMAT AS", "Leave AS out.", releases{}}
+	JSONFile             = &Extension{"the format JSONFILE", "Write ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.JsonSerDe'.", onlyHive4}
+	PartitionedCopy      = &Extension{
 		"PARTITIONED BY with LIKE or AS SELECT",
 		"Create the table with its columns, and then INSERT into it.", onlyHive4,
 	}
@@ -189,7 +221,9 @@ var (
 	CommentAfterLocation   = &Extension{"a database's COMMENT after its LOCATION", "Put COMMENT first.", releases{}}
 	ConstraintAfterComment = &Extension{"a constraint after a column's COMMENT", "Put COMMENT last.", releases{}}
 	SeveralConstraints     = &Extension{"two constraints on a column", "Add the second with ALTER TABLE.", releases{}}
-	NegativeDefault        = &Extension{"a sign in a column's DEFAULT", "Write CAST('-1' AS INT), or the like.", onlyHive4}
+	NegativeDefault        = &Extension{"a sign in a column's DEFAULT", "Write CAST('-1' AS INT), or the like.", releases{}}
+	NullDefault            = &Extension{"DEFAULT NULL", "Leave it out.", onlyHive3}
+	UnstoredType           = &Extension{"columns of VOID or of an interval", "Use a STRING or a number.", releases{}}
 	Iceberg                = &Extension{"Iceberg tables", "Use a transactional ORC table, or a plain one of Parquet.", onlyHive4}
 	UnnamedConstraint      = &Extension{"ADD of a constraint with no name", "Write ADD CONSTRAINT name.", releases{}}
 	ConstraintInAddColumns = &Extension{"constraints in ADD COLUMNS or REPLACE COLUMNS", "Add them with ALTER TABLE … CHANGE.", releases{}}

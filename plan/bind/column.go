@@ -72,11 +72,11 @@ func (c clause) ownColumn(name string, pos diag.Pos) (*eval.Expr, error) {
 	}
 	switch {
 	case f != nil && (alias == nil || !c.overGroups || c.isKey(f)):
-		return c.read(f, pos), c.dialect(pos).AllowIf(f != nil && f.starred != nil, dialect.BareUsingColumn)
+		return c.read(f, pos), c.dialect(pos).AllowIf(f.starred != nil, dialect.BareUsingColumn)
 	case alias != nil || aliasErr != nil:
 		return alias, aliasErr
 	case name == groupingIDName && c.overGroups:
-		return c.group.groupingID(), nil
+		return c.group.groupingID(), c.dialect(pos).AllowIf(c.group.node.Sets == nil, dialect.GroupingIDWithoutSets)
 	}
 	return nil, err
 }
@@ -148,6 +148,12 @@ func (c clause) dotted(written *syntax.Field) (*eval.Expr, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if bare, ok := written.Operand.(*syntax.Column); ok && c.outer != nil {
+		own, _ := c.ownColumn(strings.ToLower(bare.Name), bare.Pos) // it has been bound with no error
+		if err := c.dialect(bare.Pos).AllowIf(own == nil, dialect.BareOuterStruct); err != nil {
+			return nil, err
+		}
 	}
 	return c.callAt(written.Pos, eval.Field, operand, eval.Constant(vector.StringValue(name)))
 }

@@ -38,7 +38,25 @@ func (b *binder) allowArguments(pos diag.Pos, name string, args []*eval.Expr) (e
 		err = cmp.Or(err, d.AllowIf(e != nil, e))
 	}
 	e := combination(name, lists.Map(args, func(arg *eval.Expr) types.Type { return arg.Type }))
-	return cmp.Or(err, d.AllowIf(e != nil, e))
+	return cmp.Or(err, d.AllowIf(e != nil, e), d.AllowIf(name == "stack" && stacksDiffer(args), dialect.MixedStack))
+}
+
+// stacksDiffer reports whether one of the columns that stack(rows, …) makes has values of two types.
+func stacksDiffer(args []*eval.Expr) bool {
+	if len(args) < 2 || args[0].Kind != eval.ConstantKind || args[0].Value.Int < 1 {
+		return false
+	}
+	values := args[1:]
+	columns := make([]types.Type, (len(values)-1)/int(args[0].Value.Int)+1)
+	for i, value := range values {
+		switch column := &columns[i%len(columns)]; {
+		case column.Kind == types.VoidKind:
+			*column = value.Type
+		case value.Type.Kind != types.VoidKind && !sameType(*column, value.Type):
+			return true
+		}
+	}
+	return false
 }
 
 // combination is the extension that arguments of these types are together, or nil.
@@ -58,6 +76,10 @@ func combination(name string, args []types.Type) *dialect.Extension {
 		return dialect.NullCondition
 	case name == "array_contains" && first.Kind == types.ArrayKind && !sameElement(first.Element(), second):
 		return dialect.OtherElementType
+	case (name == "lag" || name == "lead") && second.Kind != types.IntKind:
+		return dialect.WideOffset
+	case name == "between" && first.IsComplex():
+		return dialect.ComplexOrder
 	case name == "case" && casesDiffer(args):
 		return dialect.MixedCases
 	case complexesDiffer(alternatives(name, args)):
@@ -194,9 +216,15 @@ func (c clause) allowOuterRead(depth int, pos diag.Pos) error {
 	}
 }
 
+// allowSample gates a sample of whole pieces of files, which needs an input format that is not the default of Hive 4.
+func (b *binder) allowSample(sample *syntax.Sample) error {
+	bySize := sample.Kind == syntax.SamplePercent || sample.Kind == syntax.SampleBytes
+	return b.dialect(sample.Pos).AllowIf(bySize && !strings.Contains(b.Settings["hive.tez.input.format"], "Combine"), dialect.SampleBySize)
+}
+
 // allowStore gates the conversion of a value to its column's type.
 func (b *binder) allowStore(from, to types.Type, pos diag.Pos) error {
-	return b.dialect(pos).AllowIf(to.IsComplex() && !sameType(from, to), dialect.ComplexConversion)
+	return cmp.Or(b.checkTimeCast(from, to, pos), b.dialect(pos).AllowIf(to.IsComplex() && !sameType(from, to), dialect.ComplexConversion))
 }
 
 // AllowTable gates any use of a table's rows.

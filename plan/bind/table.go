@@ -131,7 +131,7 @@ func (k *block) scan(table *catalog.Table, ref *syntax.Table, alias string) (rel
 	}
 	var err error
 	rows.node, err = k.over(rows.scope, "TABLESAMPLE").sample(scan, ref.Sample)
-	return rows, err
+	return rows, cmp.Or(err, k.allowSample(ref.Sample))
 }
 
 // keepsFieldCase reports whether the fields of a table's structs print as they were declared. Hive prints them in lower

@@ -3,6 +3,7 @@ package bind
 import (
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/lang/diag"
+	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/lang/syntax"
 	"github.com/hivesh/hivesh/lang/types"
@@ -47,7 +48,8 @@ func (b *binder) tableTarget(written *syntax.Target, f frame) (*logical.Target, 
 	case written.IfNotExists:
 		return nil, diag.Semanticf(diag.DynamicIfNotExists, pos, "Dynamic partitions do not support IF NOT EXISTS")
 	}
-	return target, nil
+	omits := written.Partition != nil && len(written.Partition) < len(table.PartitionKeys)
+	return target, b.dialect(written.Table.Pos).AllowIf(omits, dialect.OmittedPartitionKey)
 }
 
 // staticValues returns the values that a PARTITION clause gives, which must be those of the leading keys.

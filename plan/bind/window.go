@@ -97,6 +97,12 @@ func (c clause) windowCall(call *syntax.Call, over *syntax.Window) (*eval.Expr, 
 			return nil, err
 		}
 	}
+	if call.Name == "ntile" && len(call.Args) == 1 && len(args) == 1 && args[0].Kind != eval.ConstantKind { // Hive reads the partition's first row
+		first := &syntax.Call{At: call.At, Name: "first_value", Args: call.Args}
+		if args[0], err = c.windowCall(first, &syntax.Window{At: over.At, PartitionBy: over.PartitionBy, OrderBy: over.OrderBy}); err != nil {
+			return nil, err
+		}
+	}
 	function, err := c.binderOf(call).Window(call.Name, args, call.Distinct)
 	if err != nil {
 		return nil, at(call.Pos, err)

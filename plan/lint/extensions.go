@@ -79,6 +79,25 @@ func (g *gate) reads(i int, sequence ...string) bool {
 	return true
 }
 
+// closing finds the parenthesis that matches the one at token i.
+func (g *gate) closing(i int) int {
+	for depth := 0; i < len(g.tokens); i++ {
+		if g.reads(i, "(") {
+			depth++
+		} else if g.reads(i, ")") {
+			if depth--; depth == 0 {
+				break
+			}
+		}
+	}
+	return i
+}
+
+// readsAny reports whether token i is one of these keywords or symbols.
+func (g *gate) readsAny(i int, choices ...string) bool {
+	return slices.ContainsFunc(choices, g.token(i).Is)
+}
+
 func (g *gate) nameNode(node any) {
 	switch n := node.(type) {
 	case *syntax.PartitionTransform:
@@ -145,6 +164,20 @@ func (g *gate) keyword(i int) {
 	}
 	if strings.HasSuffix(strings.ToLower(t.Text), "properties") && g.reads(i+1, "(") {
 		g.properties(i + 2)
+		g.pass(g.reads(i-1, "set") && g.readsAny(i+3, ",", ")"), g.token(i+2).Pos, dialect.PropertyWithoutValue)
+	}
+	if g.reads(i, "order", "by", "(") && !g.reads(i+3, "select") {
+		g.enclosedOrder(i + 2)
+	}
+}
+
+// enclosedOrder judges the parentheses that open at token i, straight after ORDER BY.
+func (g *gate) enclosedOrder(open int) {
+	for i, end := open+1, g.closing(open); i < end; i++ {
+		if g.reads(i, "(") {
+			i = g.closing(i)
+		}
+		g.pass(g.readsAny(i, "asc", "desc") && !g.names[i], g.token(open).Pos, dialect.OrderInParentheses)
 	}
 }
 

@@ -1,8 +1,14 @@
 package lint
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
+	"strings"
+
+	"github.com/hivesh/hivesh/lang/lists"
+
+	"github.com/hivesh/hivesh/lang/types"
 
 	"github.com/hivesh/hivesh/functions"
 	"github.com/hivesh/hivesh/lang/dialect"
@@ -15,7 +21,14 @@ func (g *gate) exprNode(node any) {
 		_, arithmetic := e.Operand.(*syntax.Binary)
 		_, tests := e.Operand.(*syntax.Is)
 		g.pass(arithmetic && g.bare(e.Operand, e), e.Pos, dialect.TestOfArithmetic)
+		_, lists := e.Operand.(*syntax.In)
 		g.pass(tests && g.bare(e.Operand, e), e.Pos, dialect.TestOfTest)
+		g.pass(lists && g.bare(e.Operand, e), e.Pos, dialect.TestOfIn)
+	case *syntax.Literal:
+		g.pass(e.Type.Kind == types.TimestampKind && !endsInSeconds(e.Text), e.Pos, dialect.ShortTimestamp)
+	case *syntax.Interval:
+		amount, ok := e.Value.(*syntax.Literal)
+		g.pass(ok && strings.Contains(amount.Text, ".") && e.Unit != syntax.Seconds && e.Unit != syntax.DayToSecond, e.Pos, dialect.FractionInInterval)
 	case *syntax.Binary:
 		_, tests := e.Left.(*syntax.Is)
 		g.pass(tests && !g.near(e.Pos, 0).Is("is") && g.bare(e.Left, e), e.Pos, dialect.TestAsOperand)
@@ -26,13 +39,18 @@ func (g *gate) exprNode(node any) {
 		g.pass(repeated && inner.Op == e.Op && g.near(e.Pos, 1).Is(g.near(e.Pos, 0).Text), e.Pos, dialect.RepeatedPrefix)
 	case *syntax.Cast:
 		g.pass(e.Type.IsComplex(), e.Pos, dialect.ComplexCast)
-		g.pass(slices.ContainsFunc([]string{"integer", "decimal", "dec", "numeric"}, g.near(e.Pos, 0).Is), e.Pos, dialect.CastAsCall)
+		g.pass(g.readsAny(g.index(e.Pos), "integer", "decimal", "dec", "numeric"), e.Pos, dialect.CastAsCall)
 	case *syntax.Star:
 		g.pass(e.Table.Database != "", e.Pos, dialect.DatabaseStar)
 	case *syntax.Call:
 		g.pass(e.Star && e.Distinct, e.Pos, dialect.DistinctStar)
 		if e.Over != nil || isCallOf[*functions.Aggregate](e) {
 			g.subqueries(dialect.SubqueryInAggregate, e)
+		}
+		if e.Over != nil {
+			g.calls(dialect.NeighbourInWindow, func(inner *syntax.Call) bool {
+				return inner.Over != nil && (inner.Name == "lag" || inner.Name == "lead")
+			}, e.Args...)
 		}
 	case *syntax.Window:
 		g.pass(e.Frame != nil && (isZero(e.Frame.Start) || isZero(e.Frame.End)), e.Pos, dialect.ZeroBound)
@@ -43,6 +61,10 @@ func (g *gate) exprNode(node any) {
 	}
 	if q := subqueryOf(node); q != nil {
 		g.fromFirst(q)
+	}
+	if e, ok := node.(syntax.Expr); ok && isPredicate(e) {
+		left := syntax.Operands(e)[0]
+		g.pass(isPredicate(left) && g.bare(left, e), e.Position(), dialect.ChainedPredicate)
 	}
 }
 
@@ -61,6 +83,25 @@ func holdsAggregate(e syntax.Expr) (found bool) {
 	})
 	return found
 }
+
+// isPredicate reports whether e has the precedence of <, of which Hive's grammar takes one at a time.
+func isPredicate(e syntax.Expr) bool {
+	switch e := e.(type) {
+	case *syntax.Binary:
+		return slices.Contains([]syntax.Operator{syntax.Less, syntax.LessOrEqual, syntax.Greater, syntax.GreaterOrEqual}, e.Op)
+	case *syntax.In, *syntax.Between:
+		return true
+	}
+	return false
+}
+
+// endsInSeconds reports whether the text of a timestamp has them, and no zone. After a T, minutes are enough.
+func endsInSeconds(text string) bool {
+	parts := strings.Split(strings.TrimSpace(text), ":")
+	return (len(parts) == 3 || len(parts) == 2 && strings.Contains(text, "T")) && strings.Trim(parts[len(parts)-1], "0123456789.") == ""
+}
+
+func isNeighbour(call *syntax.Call) bool { return call.Name == "lag" || call.Name == "lead" }
 
 func isZero(b syntax.Bound) bool {
 	return b.Offset == 0 && (b.Kind == syntax.Preceding || b.Kind == syntax.Following)
@@ -103,6 +144,17 @@ func (g *gate) subqueries(extension *dialect.Extension, exprs ...syntax.Expr) {
 	}
 }
 
+// calls passes each of some calls in a place where they are an extension.
+func (g *gate) calls(extension *dialect.Extension, matches func(*syntax.Call) bool, exprs ...syntax.Expr) {
+	for _, e := range exprs {
+		syntax.Walk(e, func(e syntax.Expr) bool {
+			call, ok := e.(*syntax.Call)
+			g.pass(ok && matches(call), e.Position(), extension)
+			return true
+		})
+	}
+}
+
 // fromFirst passes a query that starts with FROM, in a place where none may.
 func (g *gate) fromFirst(q *syntax.Query) {
 	if s, ok := q.Body.(*syntax.Select); ok && s.From != nil {
@@ -117,13 +169,25 @@ func (g *gate) queryNode(node any) {
 		g.pass(n.With != nil && enclosed && !g.placed[n], n.Pos, dialect.MisplacedWith)
 		for _, key := range n.OrderBy {
 			g.subqueries(dialect.SubqueryInKey, key.Expr)
+			g.calls(dialect.GroupingInOrder, func(call *syntax.Call) bool { return call.Name == "grouping" }, key.Expr)
 		}
+		if s, ok := n.Body.(*syntax.Select); ok {
+			g.groupKeys(s, n.OrderBy...)
+		}
+	case *syntax.SetOp:
+		g.branches(n)
 	case *syntax.CTE:
 		g.commonTable(n)
 	case *syntax.Values:
 		g.pass(!g.placed[n], n.Pos, dialect.ValuesQuery)
 	case *syntax.Select:
 		g.selectList(n)
+		g.groupKeys(n)
+		g.having(n)
+		g.pass(n.Windows != nil && !slices.ContainsFunc(g.tokens, func(t syntax.Token) bool { return t.Is("over") }), n.Pos, dialect.UnusedWindow)
+		for _, hint := range n.Hints {
+			g.pass(!slices.Contains([]string{"MAPJOIN", "STREAMTABLE", "SEMI", "PKFK_JOIN"}, hint.Name), n.Pos, dialect.ForeignHint)
+		}
 	case *syntax.GroupBy:
 		g.subqueries(dialect.SubqueryInKey, n.Keys...)
 		g.pass(n.Keys == nil && n.Sets != nil, n.Pos, dialect.BareGroupingSets)
@@ -133,10 +197,13 @@ func (g *gate) queryNode(node any) {
 		isTable := g.near(n.Pos, 0).Is("table")
 		g.placed[n.Query], g.placed[n.Query.Body] = true, isTable || n.Columns != nil
 		g.pass(n.Columns != nil && !isTable, n.Alias.Pos, dialect.SubqueryColumns)
+		i := g.index(n.Pos)
+		g.pass(g.reads(i, "(", "(") && !g.readsAny(g.closing(i+1)+1, "union", "intersect", "except", "minus"), n.Pos, dialect.DoubleParentheses)
 	case *syntax.Join:
 		_, nested := n.Right.(*syntax.Join)
 		left, chained := n.Left.(*syntax.Join)
 		g.pass(chained && left.Using != nil && n.Using != nil, n.Pos, dialect.ChainedUsing)
+		g.pass(n.Kind == syntax.LeftSemiJoin && n.Using != nil, n.Pos, dialect.SemiJoinUsing)
 		g.pass(nested, n.Pos, dialect.NestedJoin)
 		g.pass(n.Kind == syntax.LeftAntiJoin, n.Pos, dialect.AntiJoin)
 		g.pass(n.On != nil && g.near(n.Pos, 0).Is(","), n.Pos, dialect.CommaWithOn)
@@ -146,6 +213,30 @@ func (g *gate) queryNode(node any) {
 		_, joined := n.Input.(*syntax.Join)
 		g.pass(joined, n.Pos, dialect.LateralViewInJoin)
 	}
+}
+
+// branches passes a branch that repeats a name, where the first gives each column a name of its own.
+func (g *gate) branches(op *syntax.SetOp) {
+	if first := itemNames(op.Inputs[0]); first == nil || slices.Contains(first, "") || repeats(first) {
+		return
+	}
+	for _, input := range op.Inputs[1:] {
+		g.pass(repeats(itemNames(input)), input.Position(), dialect.RepeatedNameInBranch)
+	}
+}
+
+// itemNames is blank for a column that is computed and has no alias.
+func itemNames(body syntax.QueryBody) []string {
+	s, ok := body.(*syntax.Select)
+	if !ok {
+		return nil
+	}
+	return lists.Map(s.Items, func(item syntax.SelectItem) string { return cmp.Or(item.Alias.Lower(), lastName(item.Expr)) })
+}
+
+func repeats(names []string) bool {
+	given := slices.DeleteFunc(slices.Sorted(slices.Values(names)), func(name string) bool { return name == "" })
+	return len(given) > len(slices.Compact(given))
 }
 
 func isLateral(ref syntax.TableRef) bool {

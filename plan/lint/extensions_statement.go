@@ -14,6 +14,9 @@ func (g *gate) writeNode(node any) {
 	case *syntax.InsertBranch:
 		g.placed[n.Query], g.placed[n.Query.Body] = true, true
 		g.pass(n.Query.With != nil, n.Query.Pos, dialect.MisplacedWith)
+		_, plain := n.Query.Body.(*syntax.Select)
+		sorts := n.Query.OrderBy != nil || n.Query.DistributeBy != nil
+		g.pass(plain && sorts && n.Target != nil && n.Target.Columns != nil, n.Query.Pos, dialect.SortAfterColumns)
 		if s, ok := n.Query.Body.(*syntax.Select); ok && n.Target != nil && s.From != nil && before(n.Target.Pos, s.From.Position()) && !isLateral(s.From) {
 			g.fromFirst(n.Query)
 		}
@@ -23,13 +26,28 @@ func (g *gate) writeNode(node any) {
 		g.pass(!n.Overwrite && n.IfNotExists, n.Pos, dialect.IntoIfNotExists)
 	case *syntax.PartitionValue:
 		_, computed := n.Value.(*syntax.Call)
+		_, signed := n.Value.(*syntax.Unary)
 		g.pass(computed, n.Column.Pos, dialect.ComputedPartition)
+		g.pass(signed || isNullLiteral(n.Value), n.Column.Pos, dialect.UnquotedPartition)
+	case *syntax.Insert:
+		g.targets(n.Branches)
 	case *syntax.Assignment:
 		g.pass(g.near(n.Column.Pos, -1).Is("."), n.Column.Pos, dialect.QualifiedAssignment)
 	case *syntax.Merge:
 		g.merge(n)
 	case *syntax.Truncate:
 		g.pass(!g.near(n.Pos, 1).Is("table"), n.Pos, dialect.TruncateWithoutTable)
+	}
+}
+
+func (g *gate) targets(branches []syntax.InsertBranch) {
+	written := map[string]bool{}
+	for _, branch := range branches {
+		if t := branch.Target; t != nil && t.Directory == nil && t.Partition == nil {
+			name := strings.ToLower(t.Table.String())
+			g.pass(written[name], t.Pos, dialect.RepeatedTarget)
+			written[name] = true
+		}
 	}
 }
 
@@ -66,6 +84,8 @@ func (g *gate) definitionNode(node any) {
 		g.pass(n.Name.Lower() == "jsonfile", n.Name.Pos, dialect.JSONFile)
 	case *syntax.Schema:
 		g.constraints(n)
+	case *syntax.ColumnDef:
+		g.pass(n.Type.IsInterval() || g.near(n.Name.Pos, 1).Is("void"), n.Name.Pos, dialect.UnstoredType)
 	case *syntax.AddConstraint:
 		g.pass(n.Constraint.Name.Name == "", n.Constraint.Pos, dialect.UnnamedConstraint)
 	case *syntax.AddColumns:
@@ -107,6 +127,7 @@ func (g *gate) constraints(schema *syntax.Schema) {
 	for _, c := range schema.Constraints {
 		_, signed := c.Value.Expr.(*syntax.Unary)
 		g.pass(c.Kind == syntax.DefaultValue && signed, c.Pos, dialect.NegativeDefault)
+		g.pass(c.Kind == syntax.DefaultValue && isNullLiteral(c.Value.Expr), c.Pos, dialect.NullDefault)
 		g.pass(g.near(c.Pos, -2).Is("comment") && !g.near(c.Pos, -1).Word && !g.near(c.Pos, -1).Is(","), c.Pos, dialect.ConstraintAfterComment)
 		if len(c.Columns) > 0 {
 			g.pass(constrained[c.Columns[0].Pos], c.Pos, dialect.SeveralConstraints)
@@ -125,6 +146,8 @@ func (g *gate) statementNode(node any) {
 		switch n.Action.(type) {
 		case *syntax.SetPartitionSpec, *syntax.Convert, *syntax.CreateRef, *syntax.DropRef, *syntax.ExecuteProcedure:
 			g.pass(true, n.Pos, dialect.Iceberg)
+		case *syntax.ReplaceQuery:
+			g.pass(!n.View, n.Pos, dialect.AlterTableAs)
 		}
 	case *syntax.Describe:
 		g.pass(n.File != nil, n.Pos, dialect.DescribePath)
@@ -134,8 +157,8 @@ func (g *gate) statementNode(node any) {
 		g.pass(n.Pattern != nil && !n.Pattern.Like, n.Pos, dialect.FunctionsWithoutLike)
 	case *syntax.Explain:
 		g.pass(n.Graph, n.Pos, dialect.ExplainGraph)
-		for _, option := range g.tokens[:g.index(n.Statement.Position())] {
-			g.pass(slices.ContainsFunc([]string{"cbo", "ast", "debug"}, option.Is), option.Pos, dialect.ExplainInternals)
+		for i, option := range g.tokens[:g.index(n.Statement.Position())] {
+			g.pass(g.readsAny(i, "cbo", "ast", "debug"), option.Pos, dialect.ExplainInternals)
 		}
 	}
 }

@@ -26,6 +26,10 @@ func obstacleIn(node any) obstacle {
 		}
 	case *syntax.Update, *syntax.Delete, *syntax.Merge:
 		return obstacle{"UPDATE, DELETE or MERGE", true}
+	case *syntax.Select:
+		if readsAlias(n.Having, n) {
+			return obstacle{"an alias of the select list in HAVING", true}
+		}
 	case *syntax.Sample:
 		return obstacle{"TABLESAMPLE", false}
 	case *syntax.Transform:
@@ -78,8 +82,16 @@ func (p oldPlanner) node(node any) {
 	case *syntax.Query:
 		if s, ok := n.Body.(*syntax.Select); ok && s.Transform == nil {
 			for _, key := range slices.Concat(n.OrderBy, n.SortBy) {
-				p.lacks(isUnselected(key.Expr, s.Items), key.Expr.Position(), "a sort by a column that is not selected")
 				p.lacks(holdsAggregate(key.Expr), key.Expr.Position(), "a sort by an aggregate, and not by its alias,")
+			}
+			for _, key := range n.OrderBy {
+				p.key(key.Expr, s)
+			}
+			for _, key := range n.SortBy { // whose names even Hive 4 takes from the select list
+				oldPlanner{p.gate, obstacle{name: "SORT BY"}}.key(key.Expr, s)
+			}
+			for _, key := range n.DistributeBy {
+				p.key(key, s)
 			}
 		}
 	case *syntax.Select:
@@ -100,16 +112,37 @@ func (p oldPlanner) node(node any) {
 	}
 }
 
-// isUnselected reports whether a key is a column that the select list plainly lacks.
-func isUnselected(key syntax.Expr, items []syntax.SelectItem) bool {
-	name := lastName(key)
-	if field, ok := key.(*syntax.Field); ok && !isUnselected(field.Operand, items) { // perhaps of a struct that is selected
-		return false
+// key passes each column of a key that is not a name of the select list, which is all that the older planner sees there.
+func (p oldPlanner) key(key syntax.Expr, s *syntax.Select) {
+	if s.GroupBy != nil && lastName(key) == "" { // perhaps a key of the groups, which it finds by its spelling
+		return
 	}
-	return name != "" && !strings.HasPrefix(name, "_c") && !slices.ContainsFunc(items, func(item syntax.SelectItem) bool {
-		_, star := item.Expr.(*syntax.Star)
-		return star || isCallOf[*functions.Table](item.Expr) || lastName(item.Expr) == name || item.Alias.Lower() == name
+	syntax.Walk(key, func(e syntax.Expr) bool {
+		if lastName(e) == "" {
+			return !isCallOf[*functions.Aggregate](e)
+		}
+		if !slices.ContainsFunc(s.Items, func(item syntax.SelectItem) bool { return offers(item, e, s.GroupBy != nil) }) {
+			extension := dialect.Unoptimized("a sort by a column that is not selected under that name", p.obstacle.name, p.inHive4)
+			extension.Instead = "Select it, and write its alias, or else its name with no table."
+			p.pass(true, e.Position(), extension)
+		}
+		return false
 	})
+}
+
+// offers reports whether an item of the select list may give a key its column.
+func offers(item syntax.SelectItem, column syntax.Expr, grouped bool) bool {
+	name := lastName(column)
+	field, qualified := column.(*syntax.Field)
+	_, star := item.Expr.(*syntax.Star)
+	_, bare := item.Expr.(*syntax.Column)
+	switch {
+	case star, isCallOf[*functions.Table](item.Expr), strings.HasPrefix(name, "_c"), item.Alias.Lower() == name:
+		return true
+	case qualified && (lastName(field.Operand) == "" || offers(item, field.Operand, grouped)): // a field of a value that is selected
+		return true
+	}
+	return lastName(item.Expr) == name && (grouped || item.Alias.Name == "" && (!qualified || !bare))
 }
 
 // lastName is the name of a column or a field in lower case, or empty for any other expression.

@@ -7,6 +7,17 @@ select k, count(*) over (order by k range between 1 preceding and 1 following), 
 --= 2	3	0	3	2
 --= 2	3	0	3	2
 --= 4	1	1	3	3
+-- ntile takes its number from the partition's first row.
+select k, ntile(3 - k) over (order by k) from t where k is not null order by k;
+--= 1	1
+--= 2	1
+--= 2	2
+--= 4	2
+select ntile(k) over (order by k) from t;
+--! at least 1 bucket
+select k, k is true, k - 1 is not true from t where k is null or k = 1;
+--~ NULL	false	true
+--~ 1	true	true
 create table numbers as select i from (select posexplode(split(space(499), ' ')) as (i, blank)) q;
 select sum(moving), sum(ahead), max(least), sum(whole), sum(bucket) from (
   select sum(i) over (order by i rows 99 preceding) as moving, lead(i, 300, -1) over (order by i) as ahead,
