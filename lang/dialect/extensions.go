@@ -190,6 +190,7 @@ var (
 		"Give it a value, such as if(true, NULL, array(0)).", onlyHive4,
 	}
 	QualifiedAssignment = &Extension{"a table before the column in SET", "Write the column alone.", releases{}}
+	LooseAssignment     = &Extension{"an operator looser than + in the value of SET", "Put the value in parentheses.", releases{}}
 	MergeColumns        = &Extension{"a list of columns in the INSERT of a MERGE", "Give a value for every column.", onlyHive4}
 	MergeClauses        = &Extension{
 		"these WHEN clauses in a MERGE",
@@ -204,7 +205,7 @@ var (
 var (
 	NumberProperty       = &Extension{"a number as a property's value", "Put it in quotes.", releases{}}
 	BooleanProperty      = &Extension{"TRUE or FALSE as a property's value", "Put it in quotes.", onlyHive4}
-	PropertyWithoutValue = &Extension{"a property with no value", "Write 'name'='value'.", releases{}}
+	PropertyWithoutValue = &Extension{"a property with no value", "Write 'name'='value'.", onlyHive4}
 	AlterTableAs         = &Extension{"ALTER TABLE … AS", "Write ALTER VIEW.", releases{}}
 	StoredWithoutAs      = &Extension{"STORED without AS", "Write STORED AS.", releases{}}
 	FileFormatAs         = &Extension{"SET FILEFORMAT AS", "Leave AS out.", releases{}}
@@ -227,6 +228,7 @@ var (
 	Iceberg                = &Extension{"Iceberg tables", "Use a transactional ORC table, or a plain one of Parquet.", onlyHive4}
 	UnnamedConstraint      = &Extension{"ADD of a constraint with no name", "Write ADD CONSTRAINT name.", releases{}}
 	ConstraintInAddColumns = &Extension{"constraints in ADD COLUMNS or REPLACE COLUMNS", "Add them with ALTER TABLE … CHANGE.", releases{}}
+	NeedlessCascade        = &Extension{"CASCADE on a table with no partitions", "Leave it out.", releases{}}
 	CommaBetweenPartitions = &Extension{"commas between the partitions of ADD", "Leave them out.", releases{}}
 	IgnoreProtection       = &Extension{"IGNORE PROTECTION", "Leave it out.", releases{}}
 	UnsetSerDeProperties   = &Extension{"UNSET SERDEPROPERTIES", "SET the property to its default.", onlyHive4}
@@ -238,6 +240,7 @@ var (
 	ShowCreateView         = &Extension{"SHOW CREATE VIEW", "Write SHOW CREATE TABLE.", releases{}}
 	DatabasesWithoutLike   = &Extension{"a pattern without LIKE in SHOW DATABASES", "Put LIKE before it.", releases{}}
 	FunctionsWithoutLike   = &Extension{"a pattern without LIKE in SHOW FUNCTIONS", "Put LIKE before it.", onlyHive3}
+	ComputedParameter      = &Extension{"an expression after the USING of EXECUTE", "Write its value.", releases{}}
 	ExplainInternals       = &Extension{"EXPLAIN CBO, AST or DEBUG", "Use a plain EXPLAIN.", onlyHive4}
 )
 

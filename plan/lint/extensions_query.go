@@ -48,9 +48,8 @@ func (g *gate) exprNode(node any) {
 			g.subqueries(dialect.SubqueryInAggregate, e)
 		}
 		if e.Over != nil {
-			g.calls(dialect.NeighbourInWindow, func(inner *syntax.Call) bool {
-				return inner.Over != nil && (inner.Name == "lag" || inner.Name == "lead")
-			}, e.Args...)
+			nested := func(inner *syntax.Call) bool { return inner.Over != nil && (isNeighbour(inner) || isNeighbour(e)) }
+			g.calls(dialect.NeighbourInWindow, nested, e.Args...)
 		}
 	case *syntax.Window:
 		g.pass(e.Frame != nil && (isZero(e.Frame.Start) || isZero(e.Frame.End)), e.Pos, dialect.ZeroBound)

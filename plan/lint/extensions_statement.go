@@ -33,6 +33,10 @@ func (g *gate) writeNode(node any) {
 		g.targets(n.Branches)
 	case *syntax.Assignment:
 		g.pass(g.near(n.Column.Pos, -1).Is("."), n.Column.Pos, dialect.QualifiedAssignment)
+		value, operator := g.index(n.Column.Pos)+2, g.index(n.Value.Position())
+		enclosed := g.reads(value, "(") && g.closing(value) > operator
+		g.pass(!enclosed && g.readsAny(operator, "=", "<>", "!=", "<", "<=", ">", ">=", "is", "in", "between", "like", "not", "and", "or", "||", "&", "|"),
+			n.Value.Position(), dialect.LooseAssignment)
 	case *syntax.Merge:
 		g.merge(n)
 	case *syntax.Truncate:
@@ -148,6 +152,11 @@ func (g *gate) statementNode(node any) {
 			g.pass(true, n.Pos, dialect.Iceberg)
 		case *syntax.ReplaceQuery:
 			g.pass(!n.View, n.Pos, dialect.AlterTableAs)
+		}
+	case *syntax.Execute:
+		for _, value := range n.Values {
+			_, constant := value.(*syntax.Literal)
+			g.pass(!constant, value.Position(), dialect.ComputedParameter)
 		}
 	case *syntax.Describe:
 		g.pass(n.File != nil, n.Pos, dialect.DescribePath)

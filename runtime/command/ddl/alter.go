@@ -226,6 +226,9 @@ func alterParts(e command.Env, table *catalog.Table, s *syntax.AlterTable) error
 	if !cascades(s.Action) {
 		return nil
 	}
+	if len(table.PartitionKeys) == 0 {
+		return e.Dialect(s.Pos).Allow(dialect.NeedlessCascade)
+	}
 	partitions, err := e.Matching(table, nil)
 	for _, partition := range partitions {
 		partition.Columns = table.Columns
