@@ -174,7 +174,7 @@ func (g *gate) queryNode(node any) {
 			g.groupKeys(s, n.OrderBy...)
 		}
 	case *syntax.SetOp:
-		g.branches(n)
+		g.branches(n.Inputs[1:], n.Inputs[0])
 	case *syntax.CTE:
 		g.commonTable(n)
 	case *syntax.Values:
@@ -196,6 +196,7 @@ func (g *gate) queryNode(node any) {
 		isTable := g.near(n.Pos, 0).Is("table")
 		g.placed[n.Query], g.placed[n.Query.Body] = true, isTable || n.Columns != nil
 		g.pass(n.Columns != nil && !isTable, n.Alias.Pos, dialect.SubqueryColumns)
+		g.firstBranch(n.Query)
 		i := g.index(n.Pos)
 		g.pass(g.reads(i, "(", "(") && !g.readsAny(g.closing(i+1)+1, "union", "intersect", "except", "minus"), n.Pos, dialect.DoubleParentheses)
 	case *syntax.Join:
@@ -214,13 +215,20 @@ func (g *gate) queryNode(node any) {
 	}
 }
 
-// branches passes a branch that repeats a name, where the first gives each column a name of its own.
-func (g *gate) branches(op *syntax.SetOp) {
-	if first := itemNames(op.Inputs[0]); first == nil || slices.Contains(first, "") || repeats(first) {
+// branches passes those branches of a set operation that repeat a name, where another gives each column a name of its own.
+func (g *gate) branches(branches []syntax.QueryBody, other syntax.QueryBody) {
+	if names := itemNames(other); names == nil || slices.Contains(names, "") || repeats(names) {
 		return
 	}
-	for _, input := range op.Inputs[1:] {
-		g.pass(repeats(itemNames(input)), input.Position(), dialect.RepeatedNameInBranch)
+	for _, branch := range branches {
+		g.pass(repeats(itemNames(branch)), branch.Position(), dialect.RepeatedNameInBranch)
+	}
+}
+
+// firstBranch is for a query whose rows are not printed. Only then does Hive read the names of the first branch too.
+func (g *gate) firstBranch(q *syntax.Query) {
+	if op, ok := q.Body.(*syntax.SetOp); ok {
+		g.branches(op.Inputs[:1], op.Inputs[1])
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/dialect"
+	"github.com/hivesh/hivesh/lang/lists"
 	"github.com/hivesh/hivesh/lang/syntax"
 )
 
@@ -14,9 +15,8 @@ func (g *gate) writeNode(node any) {
 	case *syntax.InsertBranch:
 		g.placed[n.Query], g.placed[n.Query.Body] = true, true
 		g.pass(n.Query.With != nil, n.Query.Pos, dialect.MisplacedWith)
-		_, plain := n.Query.Body.(*syntax.Select)
-		sorts := n.Query.OrderBy != nil || n.Query.DistributeBy != nil
-		g.pass(plain && sorts && n.Target != nil && n.Target.Columns != nil, n.Query.Pos, dialect.SortAfterColumns)
+		g.pass(n.Target != nil && n.Target.Columns != nil && sortsBySelected(n.Query), n.Query.Pos, dialect.SortAfterColumns)
+		g.firstBranch(n.Query)
 		if s, ok := n.Query.Body.(*syntax.Select); ok && n.Target != nil && s.From != nil && before(n.Target.Pos, s.From.Position()) && !isLateral(s.From) {
 			g.fromFirst(n.Query)
 		}
@@ -26,9 +26,8 @@ func (g *gate) writeNode(node any) {
 		g.pass(!n.Overwrite && n.IfNotExists, n.Pos, dialect.IntoIfNotExists)
 	case *syntax.PartitionValue:
 		_, computed := n.Value.(*syntax.Call)
-		_, signed := n.Value.(*syntax.Unary)
 		g.pass(computed, n.Column.Pos, dialect.ComputedPartition)
-		g.pass(signed || isNullLiteral(n.Value), n.Column.Pos, dialect.UnquotedPartition)
+		g.pass(g.reads(g.index(n.Column.Pos)+1, "=", "-") || isNullLiteral(n.Value), n.Column.Pos, dialect.UnquotedPartition)
 	case *syntax.Insert:
 		g.targets(n.Branches)
 	case *syntax.Assignment:
@@ -42,6 +41,15 @@ func (g *gate) writeNode(node any) {
 	case *syntax.Truncate:
 		g.pass(!g.near(n.Pos, 1).Is("table"), n.Pos, dialect.TruncateWithoutTable)
 	}
+}
+
+// sortsBySelected reports whether a query has DISTRIBUTE BY, or an ORDER BY that needs only its select list.
+func sortsBySelected(q *syntax.Query) bool {
+	names := itemNames(q.Body)
+	isSelected := func(key syntax.OrderItem) bool {
+		return lastName(key.Expr) != "" && slices.Contains(names, lastName(key.Expr))
+	}
+	return names != nil && (q.DistributeBy != nil || q.OrderBy != nil && lists.All(q.OrderBy, isSelected))
 }
 
 func (g *gate) targets(branches []syntax.InsertBranch) {
