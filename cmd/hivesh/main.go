@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hivesh/hivesh/cmd/hivesh/project/ask"
 	"github.com/hivesh/hivesh/cmd/hivesh/shell"
 	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/runtime/exec/memory"
@@ -35,6 +36,11 @@ var errReported = errors.New("reported")
 
 // usageError is a mistake in the command line.
 type usageError struct{ error }
+
+// troubleError is a failure of a command whose status 1 is an answer.
+type troubleError struct{ error }
+
+func (t troubleError) Unwrap() error { return t.error }
 
 func main() {
 	memory.TuneHeap()
@@ -61,7 +67,10 @@ func run(args []string) int {
 		fmt.Fprintf(os.Stderr, "hivesh: %s\nRun 'hivesh --help' for usage.\n", settings.Redact(err.Error()))
 		return statusUsage
 	case !printed && !errors.Is(err, errReported):
-		fmt.Fprintln(os.Stderr, "FAILED:", settings.Redact(err.Error()))
+		fmt.Fprintln(os.Stderr, "FAILED:", settings.Redact(ask.Explain(err)))
+	}
+	if _, trouble := errors.AsType[troubleError](err); trouble {
+		return statusUsage
 	}
 	return statusFailed
 }
@@ -86,7 +95,7 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	start.declare(root)
 	root.AddCommand(newDFSCommand(&start), newTestCommand(&start), newCheckCommand(&start), newDoctorCommand(&start), newSparkTaskCommand())
-	root.AddCommand(newLineageCommand(&start), newRunCommand(&start))
+	root.AddCommand(newLineageCommand(&start), newRunCommand(&start), newDiffCommand(&start))
 	root.AddCommand(newServeCommand(&start))
 	return root
 }

@@ -57,6 +57,7 @@ func runInEachConfiguration(t *testing.T, path string) {
 		}
 		passed := t.Run(configuration.name, func(t *testing.T) {
 			runner := sqltest.Runner{Settings: configuration.values, Update: *update && i == 0, Timeout: 5 * time.Minute}
+			runner.NoSandbox = settings.SparkMaster.IsSet(configuration.values) // a sandbox reaches no cluster
 			runner.Clusters = &sparktest.Cluster{Dir: t.TempDir()}
 			if result := runner.Run(t.Context(), path); result.Problem != "" {
 				t.Error(result.Problem)

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/hivesh/hivesh/cmd/hivesh/project/projectfile"
+	"github.com/hivesh/hivesh/cmd/hivesh/project/sqltest"
 	"github.com/hivesh/hivesh/cmd/hivesh/server/service"
 	"github.com/hivesh/hivesh/cmd/hivesh/shell"
 	"github.com/hivesh/hivesh/cmd/hivesh/shell/output"
@@ -128,6 +129,7 @@ func (s *startup) withEngine(config session.Config, use func(*session.Engine, se
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(config.Sandbox.Dir)) }()
 	}
+	sqltest.Reopen(&config)
 	if config.Settings, err = s.settings(); err != nil {
 		return err
 	}

@@ -83,9 +83,10 @@ func (p *profile) cells(column logical.Column) []*eval.Expr {
 	if t.Contains(types.MapKind) {
 		identity = p.call("to_sorted_json", value)
 	}
+	known := p.measure("count", value)
 	cells := []*eval.Expr{
 		eval.Constant(vector.StringValue(column.Name)), eval.Constant(vector.StringValue(t.String())),
-		p.rows, p.call("-", p.rows, p.measure("count", value)), p.measure("approx_count_distinct", identity),
+		p.rows, p.call("-", p.rows, known), p.call("least", known, p.measure("approx_count_distinct", identity)),
 	}
 	for _, extreme := range []string{"min", "max"} {
 		switch {

@@ -181,7 +181,7 @@ func typeLoss(from, to types.Type) (how string) {
 		return how
 	case from.IsText() && to.IsText() && to.Length > 0 && (from.Length == 0 || from.Length > to.Length):
 		return "longer text is cut off"
-	case from.IsText() && (to.IsNumeric() || to.IsTemporal()):
+	case from.IsText() && to.IsNumeric(): // and not a time, which it is usual to keep as text
 		return "other text becomes NULL"
 	case from.IsText() && to.Kind == types.BooleanKind:
 		return "nearly any text becomes true"

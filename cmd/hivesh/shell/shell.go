@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -36,6 +38,8 @@ type Shell struct {
 	In       io.Reader // what a ! command reads; nil for nothing
 	Verbose  bool      // echo each statement
 	Quiet    bool      // print no job log, whatever hive.session.silent says
+	// SourceDir, if it is set, is where source looks for a relative path before it looks in the current folder.
+	SourceDir string
 
 	depth int // of source within source
 }
@@ -139,5 +143,11 @@ func (s *Shell) source(ctx context.Context, path string) error {
 	}
 	s.depth++
 	defer func() { s.depth-- }()
-	return s.RunFile(ctx, strings.Trim(path, `'"`))
+	path = strings.Trim(path, `'"`)
+	if s.SourceDir != "" && !filepath.IsAbs(path) {
+		if _, err := os.Stat(filepath.Join(s.SourceDir, path)); err == nil {
+			path = filepath.Join(s.SourceDir, path)
+		}
+	}
+	return s.RunFile(ctx, path)
 }

@@ -83,7 +83,9 @@ func Infer(ctx context.Context, sample Sample) (Schema, error) {
 	for _, c := range in.tallies {
 		t := in.typeOf(c, boolean, number, date)
 		schema.Columns = append(schema.Columns, catalog.Column{Name: c.name, Type: t})
-		in.noteLookalike(c, t)
+		if _, typed := in.Types[c.name]; !typed {
+			in.noteLookalike(c, t)
+		}
 	}
 	schema.Notes = in.notes[:min(len(in.notes), maxNotes)]
 	return schema, cmp.Or(numberErr, dateErr)
@@ -145,7 +147,7 @@ func (in *inference) addFile(ctx context.Context, file *shape) (err error) {
 
 func (in *inference) addBatch(c *cursor, tallies []*tally, first bool) {
 	for column, t := range tallies {
-		if _, typed := in.Types[t.name]; typed {
+		if given, typed := in.Types[t.name]; typed && !given.IsNumeric() && !given.IsTemporal() { // those show how the file spells them
 			continue
 		}
 		for row, start := range c.starts {

@@ -7,8 +7,11 @@ package ask
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"sync"
 
+	"github.com/hivesh/hivesh/cmd/hivesh/shell/output"
 	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/lists"
 	"github.com/hivesh/hivesh/lang/script"
@@ -74,6 +77,16 @@ func (s Session) Values(query string) (rows [][]vector.Value, _ error) {
 		return nil
 	}})
 	return rows, err
+}
+
+// HintsTo prints each hint once, since the same files are read by several statements.
+func HintsTo(out io.Writer) func(text string) {
+	var given sync.Map
+	return func(text string) {
+		if _, repeated := given.LoadOrStore(text, true); !repeated {
+			fmt.Fprintln(out, "Hint:", output.Escape(text, ""))
+		}
+	}
 }
 
 // Explain is an error's text with its hint.

@@ -16,7 +16,6 @@ import (
 	"strings"
 
 	"github.com/hivesh/hivesh/cmd/hivesh/project/ask"
-	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/lists"
 	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/runtime/session"
@@ -42,7 +41,10 @@ func Compare(s ask.Session, a, b Input, options Options) (*Result, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", input.Label, err)
 		}
-		c.sides[i], result.Sides[i].Label = side{input, columns}, input.Label
+		if input.declared == nil {
+			input.declared = columns
+		}
+		c.sides[i], result.Sides[i] = side{input, columns}, Side{Label: input.Label, Absent: input.absent}
 	}
 	if err := c.match(result); err != nil {
 		return nil, err
@@ -88,7 +90,7 @@ type pair struct {
 
 // match pairs the columns, and notes how the two schemas differ. Of several with one name, the nth meets the nth.
 func (c *comparison) match(result *Result) error {
-	a, b := c.sides[0].columns, c.sides[1].columns
+	a, b := c.sides[0].declared, c.sides[1].declared
 	waiting := map[string][]int{}
 	for j, column := range b {
 		waiting[column.Name] = append(waiting[column.Name], j)
@@ -106,7 +108,8 @@ func (c *comparison) match(result *Result) error {
 		if !column.Type.Equal(other) {
 			result.Schema = append(result.Schema, SchemaChange{column.Name, column.Type.String(), other.String()})
 		}
-		c.columns = append(c.columns, pair{column.Name, [2]int{i, found[0]}, commonType(column.Type, other), column.Type.IsComplex() || other.IsComplex()})
+		common := commonType(c.sides[0].columns[i].Type, c.sides[1].columns[found[0]].Type)
+		c.columns = append(c.columns, pair{column.Name, [2]int{i, found[0]}, common, column.Type.IsComplex() || other.IsComplex()})
 	}
 	for j, column := range b {
 		if !c.ignores(column.Name) && slices.Contains(waiting[column.Name], j) {
@@ -125,7 +128,7 @@ func (c *comparison) leadWithKeys() error {
 	for n, key := range c.Key {
 		for _, s := range c.sides {
 			if names := Names(s.columns); !slices.Contains(names, key) {
-				return diag.Semanticf(0, diag.Pos{}, "%s has no column %s for the key", s.Label, key).Suggest(key, names)
+				return fmt.Errorf("%s has no column %s for the key: it has %s", s.Label, key, strings.Join(names, ", "))
 			}
 		}
 		at := slices.IndexFunc(c.columns[n:], func(p pair) bool { return p.name == key })

@@ -9,12 +9,16 @@ import (
 
 	"github.com/hivesh/hivesh/lang/script"
 	"github.com/hivesh/hivesh/lang/syntax"
+	"github.com/hivesh/hivesh/runtime/session"
 )
 
 // Input is rows to compare.
 type Input struct {
 	Label, Query string
 	Computed     bool // it is no table or file
+
+	declared []session.Column // of the output that a job wrote, where Query reads a copy of it in plainer types
+	absent   bool
 }
 
 // NewInput reads a query, the path of a data file or folder, or whatever else may follow SELECT * FROM.

@@ -12,6 +12,7 @@ import (
 
 // Result is how two inputs differ. Its JSON is documented.
 type Result struct {
+	Output    string         `json:"output,omitempty"` // of two jobs
 	Sides     [2]Side        `json:"sides"`
 	Key       []string       `json:"key,omitempty"`
 	Schema    []SchemaChange `json:"schema,omitempty"`

@@ -106,7 +106,11 @@ func (t *tally) cells(row *vector.Batch, side int) []Cell {
 	cells := make([]Cell, len(t.columns))
 	for c, v := range t.part(row, side) {
 		bare := v.Type.IsNumeric() || v.Type.Kind == types.BooleanKind || t.columns[c].isJSON
-		cells[c] = Cell{t.columns[c].name, Value{string(vector.AppendTextIn(nil, v, 0, t.zone)), v.IsNull(0), !bare}}
+		value := Value{string(vector.AppendTextIn(nil, v, 0, t.zone)), v.IsNull(0), !bare}
+		if own := t.sides[side].columns[t.columns[c].at[side]].Type; v.Type.Scale > 0 && !value.null && (own.Scale != v.Type.Scale || own.Precision == types.MaxPrecision) {
+			value.text = v.Value(0).Trimmed().String() // the zeros are only those of a wide type
+		}
+		cells[c] = Cell{t.columns[c].name, value}
 	}
 	return cells
 }

@@ -1,7 +1,8 @@
-// Package sqltest runs scripts that carry their expected rows, each in a throw-away warehouse in this process.
+// Package sqltest runs scripts that carry their expected rows, each in a sandbox of its own in this process.
 //
 // A case is a valid script. A statement ends at a line that ends in a semicolon, and the comment lines directly
-// below it say what it must print. docs/testing.md describes them.
+// below it say what it must print. Comments between statements fill a table from a file, or compare it with one.
+// docs/testing.md describes them.
 package sqltest
 
 import (
@@ -32,6 +33,7 @@ const datasetsFolder = "datasets"
 type step struct {
 	line     int // of the file, before the text
 	text     []string
+	actions  []action // which come before the statement
 	kind     byte
 	expected []string
 }
@@ -72,6 +74,13 @@ func parse(content string) (*testCase, error) {
 		}
 		last := c.steps[len(c.steps)-1]
 		last.text = append(last.text, line)
+		if !splitter.Pending() {
+			if a, err := parseAction(line, number+1); err != nil {
+				return nil, err
+			} else if a != nil {
+				last.actions = append(last.actions, *a)
+			}
+		}
 		ended = len(splitter.Feed(line)) > 0 && !splitter.Pending()
 		if kind != nothing && splitter.Pending() {
 			return nil, fmt.Errorf("%d: --%c is inside a statement. Is a semicolon missing?", number+1, kind)

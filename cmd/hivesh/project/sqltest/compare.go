@@ -135,11 +135,13 @@ func sameRow(want, got string) bool {
 		slices.EqualFunc(doubles().FindAllString(want, -1), doubles().FindAllString(got, -1), sameDouble)
 }
 
+const doubleTolerance = 1e-9
+
 func sameDouble(want, got string) bool {
-	const longerThan, tolerance = 14, 1e-9
+	const longerThan = 14
 	x, _ := strconv.ParseFloat(want, 64)
 	y, _ := strconv.ParseFloat(got, 64)
 	sameSpelling := strings.Contains(want, "E") == strings.Contains(got, "E") && strings.TrimRight(want, "0") != strings.TrimRight(got, "0")
 	return want == got || max(len(want), len(got)) > longerThan && sameSpelling &&
-		math.Abs(x-y) <= tolerance*max(math.Abs(x), math.Abs(y))
+		math.Abs(x-y) <= doubleTolerance*max(math.Abs(x), math.Abs(y))
 }
