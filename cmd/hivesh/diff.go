@@ -15,6 +15,7 @@ import (
 	"github.com/hivesh/hivesh/cmd/hivesh/project/diff"
 	"github.com/hivesh/hivesh/cmd/hivesh/shell"
 	"github.com/hivesh/hivesh/cmd/hivesh/shell/output"
+	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/runtime/session"
 )
 
@@ -94,6 +95,9 @@ func (d *differ) compare(args []string) ([]*diff.Result, error) {
 	}
 	ctx, stop := untilSignal(os.Interrupt)
 	defer stop()
+	if diff.IsJob(args[0]) {
+		return d.compareJobs(ctx, args[0], args[len(args)-1])
+	}
 	return d.compareInputs(ctx, args)
 }
 
@@ -122,6 +126,32 @@ func (d *differ) compareInputs(ctx context.Context, args []string) (results []*d
 		}
 		result, err := diff.Compare(ask.Session{Session: s, Context: ctx, Hint: ask.HintsTo(os.Stderr)}, inputs[0], inputs[1], d.options)
 		results = append(results, result)
+		return err
+	})
+	return results, err
+}
+
+func (d *differ) compareJobs(ctx context.Context, a, b string) (results []*diff.Result, err error) {
+	d.tolerateSums()
+	jobs := diff.Jobs{Options: d.options, TableKeys: map[string][]string{}, Prepare: d.prepare, Log: os.Stderr}
+	for _, key := range d.keys {
+		if table, columns, named := strings.Cut(key, "="); named {
+			jobs.TableKeys[strings.ToLower(table)] = diff.SplitNames(columns)
+		} else {
+			jobs.Key = append(jobs.Key, diff.SplitNames(key)...)
+		}
+	}
+	pair := [2]diff.Job{{Label: a, Path: a}, {Label: b, Path: b}}
+	for i, release := range d.releases {
+		pair[i].Label, pair[i].Settings = pair[i].Label+" on Hive "+release, settings.Values{}
+		if _, err := pair[i].Settings.Set(settings.HiveVersion.Name, release); err != nil {
+			return nil, usageError{err}
+		}
+	}
+	d.near = b // the jobs run in sandboxes, whatever the flags say
+	err = d.withEngine(session.Config{}, func(engine *session.Engine, options session.Options) (err error) {
+		jobs.Engine, jobs.Session = engine, options
+		results, err = jobs.Compare(ctx, pair[0], pair[1])
 		return err
 	})
 	return results, err

@@ -24,6 +24,9 @@ func Places(statement syntax.Statement) (places []Place) {
 				return true
 			})
 		}
+		if _, isCode := node.(*syntax.Resource); isCode { // a jar that is missing says so, and a stub needs none
+			return
+		}
 		for _, name := range []string{"Path", "Location", "Managed"} { // what the tree calls a path
 			if field := reflect.Indirect(reflect.ValueOf(node).Elem().FieldByName(name)); field.Kind() == reflect.String {
 				places = append(places, Place{"a path", field.String()})

@@ -149,7 +149,7 @@ func (s *Session) Execute(ctx context.Context, statement script.Statement, clien
 	name, args := script.Command(text)
 	if name == "" {
 		err = s.runSQL(ctx, text, relayed, &summary.Effects)
-	} else if unset := s.unsetVariables(text); len(unset) > 0 && (name == "dfs" || name == "add") {
+	} else if unset := s.unsetVariables(text); len(unset) > 0 && name == "dfs" {
 		err = unset[0].In("a path")
 	} else if err = s.checkCommand(name, text, relayed); err == nil {
 		err = s.runCommand(ctx, name, args, relayed)

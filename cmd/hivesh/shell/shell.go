@@ -40,6 +40,7 @@ type Shell struct {
 	Quiet    bool      // print no job log, whatever hive.session.silent says
 	// SourceDir, if it is set, is where source looks for a relative path before it looks in the current folder.
 	SourceDir string
+	Observe   func(session.Summary) // sees each statement that succeeds, in sourced files too; may be nil
 
 	depth int // of source within source
 }
@@ -134,6 +135,9 @@ func (s *Shell) dispatch(ctx context.Context, statement script.Statement, summar
 	}
 	c := newConsole(s)
 	*summary, err = s.Session.Execute(ctx, statement, c)
+	if err == nil && s.Observe != nil {
+		s.Observe(*summary)
+	}
 	return c.finish(*summary, err)
 }
 

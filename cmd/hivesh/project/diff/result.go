@@ -145,6 +145,8 @@ func (r *Result) schemaText(p *page) {
 
 func (r *Result) rowsText(p *page) {
 	switch {
+	case !r.RowsDiffer() && (r.Sides[0].Absent || r.Sides[1].Absent):
+		return
 	case !r.RowsDiffer():
 		p.line("", "The rows are the same.")
 		return

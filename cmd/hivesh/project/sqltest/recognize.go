@@ -25,8 +25,11 @@ func Recognize(text []byte) (isTest bool, datasets []string) {
 	return slices.ContainsFunc(c.steps, (*step).expects), datasets
 }
 
-// expects reports whether a step has an expectation that makes sense for its statement.
+// expects reports whether a step has a fixture, or an expectation that makes sense for its statement.
 func (s *step) expects() bool {
+	if len(s.actions) > 0 {
+		return true
+	}
 	switch s.kind {
 	case nothing:
 		return false
