@@ -26,6 +26,9 @@ func (c clause) expr(e syntax.Expr) (*eval.Expr, error) {
 	}
 	switch e := e.(type) {
 	case *syntax.Literal:
+		if (e.Type.Kind == types.DateKind || e.Type.Kind == types.TimestampKind) && vector.StringValue(e.Text).NeedsRules(e.Type) {
+			c.dialect(e.Pos).Has(dialect.StrictDateText) // for a check for upgrades
+		}
 		value, err := c.literal(e)
 		return eval.Constant(value), err
 	case *syntax.Column:
