@@ -228,6 +228,11 @@ func (k *block) costBased() bool {
 
 // quotientOfTotals is avg as Hive's cost-based optimizer rewrites it.
 func (c clause) quotientOfTotals(call *syntax.Call, args []*eval.Expr) (*eval.Expr, error) {
+	key := signature("avg"+strconv.FormatBool(call.Distinct), args...)
+	if quotient, found := c.group.calls.get(key); found {
+		return quotient, nil
+	}
+	_, summed := c.group.calls.get(signature("sum"+strconv.FormatBool(call.Distinct), args...))
 	var totals []*eval.Expr
 	for _, name := range []string{"sum", "count"} {
 		total, err := c.addAggregate(&syntax.Call{At: call.At, Name: name, Distinct: call.Distinct}, args)
@@ -236,7 +241,32 @@ func (c clause) quotientOfTotals(call *syntax.Call, args []*eval.Expr) (*eval.Ex
 		}
 		totals = append(totals, total)
 	}
-	return c.callAt(call.Pos, "/", totals...)
+	quotient, err := c.callAt(call.Pos, "/", totals...)
+	if err == nil && summed && args[0].Type.Kind == types.DecimalKind {
+		quotient, err = ofEarlierSum(args[0], totals[0], totals[1], quotient)
+	}
+	c.group.calls.add(key, quotient)
+	return quotient, err
+}
+
+// ofEarlierSum is avg where the block has already asked for the sum. Hive casts that to the type of a plain avg, which gives
+// the quotient more places. A sum that is too large for it is NULL there, and keeps its plain quotient here.
+func ofEarlierSum(arg, sum, count, plain *eval.Expr) (*eval.Expr, error) {
+	average, err := eval.Binder{}.Aggregate("avg", []*eval.Expr{arg}, false)
+	if err != nil {
+		return nil, err
+	}
+	if sum, err = eval.CastTo(sum, average.Type); err != nil {
+		return nil, err
+	}
+	quotient, err := eval.Call("/", sum, count)
+	if err != nil {
+		return nil, err
+	}
+	if plain, err = eval.CastTo(plain, quotient.Type); err != nil {
+		return nil, err
+	}
+	return eval.Call(eval.Coalesce, quotient, plain)
 }
 
 // addAggregate returns the output of a call on bound arguments, which an equal call shares.

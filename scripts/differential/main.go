@@ -1,7 +1,8 @@
 // Differential sends seeded random statements to hivesh and to a real Hive, and compares their rows and refusals.
 //
 // All the statements go in one script, since a JVM is slow to start. Each prints its own number first in every row, so a
-// refusal shows as rows that are missing. Hive's output is kept in the work folder, and is reused for the same script.
+// refusal shows as rows that are missing. The differences that are kept on purpose do not count.
+// Hive's output is kept in the work folder, and is reused for the same script.
 package main
 
 import (
@@ -113,27 +114,28 @@ func byStatement(output []byte) map[int][]string {
 	return rows
 }
 
-// report prints each statement whose outcome differs, with a row that shows it, and counts them.
+// report prints each statement whose outcome differs other than on purpose, with a row that shows it, and counts them.
 func report(statements []statement, want, got map[int][]string) (differ int) {
 	for n, s := range statements {
 		theirs, ours := s.outcome(want[n]), s.outcome(got[n])
-		if slices.Equal(theirs, ours) {
-			continue
+		for at := range min(len(theirs), len(ours)) {
+			if theirs[at] != ours[at] && !isKept(*release, s.text, theirs[at], ours[at]) {
+				fmt.Printf("select %s\n    Hive:   %.200s\n    hivesh: %.200s\n", s.text, theirs[at], ours[at])
+				differ++
+				break
+			}
 		}
-		at := 0
-		for at+1 < min(len(theirs), len(ours)) && theirs[at] == ours[at] {
-			at++
-		}
-		fmt.Printf("select %s\n    Hive:   %.200s\n    hivesh: %.200s\n", s.text, theirs[at], ours[at])
-		differ++
 	}
 	return differ
 }
 
-// outcome is a statement's rows in order. Hive may print some before it fails.
+// outcome is a statement's rows, in the table's order if it gives one for each. Hive may print some before it fails.
 func (s statement) outcome(rows []string) []string {
 	if len(rows) < s.leastRows {
 		return []string{"(refused)"}
 	}
-	return append(slices.Sorted(slices.Values(rows)), "(no more rows)")
+	if s.leastRows < tableRows {
+		rows = slices.Sorted(slices.Values(rows))
+	}
+	return append(rows, "(no more rows)")
 }
