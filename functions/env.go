@@ -79,13 +79,22 @@ func (q *Query) Zone() *time.Location {
 	return time.Local
 }
 
+// Today is the day on which the statement began, in the session's zone.
+func (q *Query) Today() int64 {
+	return datetime.DayOf(datetime.ToLocal(datetime.Time{Hi: q.Now.Unix()}, q.Zone()))
+}
+
 // CastRules is the settings that casts follow, for one goroutine.
 func (env *Env) CastRules() vector.CastRules {
 	var told [len(lossHints)]bool
+	dates := datetime.Reader{Strict: env.Dialect.Has(dialect.StrictDateText)}
+	if env.Dialect.Has(dialect.ReadsBareTimeOfDay) {
+		dates.Today = env.Today
+	}
 	return vector.CastRules{
 		Zone: env.Zone(), IntegerSeconds: settings.IntTimestampInSeconds.Get(env.Settings),
 		KeepsScale: env.Dialect.Has(dialect.DecimalTextKeepsScale), UnixTime: env.Dialect.Has(dialect.TimestampCastsToUnixTime),
-		Dates: datetime.Reader{Strict: env.Dialect.Has(dialect.StrictDateText)},
+		Dates: dates,
 		Lost: func(loss datetime.Loss) {
 			if env.Hint != nil && !told[loss] {
 				told[loss] = true

@@ -16,18 +16,19 @@ type reader struct {
 	week, weekday, millisDigits                    int
 	offset                                         int // of the zone, in seconds
 	byWeek, hasDay, halfDay, afternoon, beforeEra  bool
+	anyOffset                                      bool // X takes every spelling of an offset
 }
 
 // Parse reads a time, in UTC unless the text gives a zone.
 func (p Pattern) Parse(text []byte) (datetime.Time, bool) {
-	r, ok := p.read(text)
+	r, ok := p.read(text, false)
 	return r.time(p.Calendar), ok && len(r.text) < len(text)
 }
 
 // ParseExact reads a time as Joda does for timestamp.formats: the text must end with the pattern, the fields must be in
 // range, and S is a fraction of a second, of which milliseconds are kept.
 func (p Pattern) ParseExact(text []byte) (datetime.Time, bool) {
-	r, ok := p.read(text)
+	r, ok := p.read(text, true)
 	for digits := r.millisDigits; digits < 3; digits++ {
 		r.millis *= 10
 	}
@@ -40,8 +41,8 @@ func (p Pattern) ParseExact(text []byte) (datetime.Time, bool) {
 	return r.time(p.Calendar), ok
 }
 
-func (p Pattern) read(text []byte) (r reader, ok bool) {
-	r = reader{text: text, year: 1970, month: 1, day: 1, week: 1}
+func (p Pattern) read(text []byte, anyOffset bool) (r reader, ok bool) {
+	r = reader{text: text, year: 1970, month: 1, day: 1, week: 1, anyOffset: anyOffset}
 	for i := range p.fields {
 		f := &p.fields[i]
 		if f.letter == 0 {
@@ -96,8 +97,10 @@ func (r *reader) field(f *field, limit int) (ok bool) {
 		ok = r.beforeEra || r.accept("AD")
 	case f.letter == 'z', f.letter == 'Z':
 		ok = r.zone()
-	case f.letter == 'X':
+	case f.letter == 'X' && r.anyOffset:
 		ok = r.accept("Z") || r.numericZone()
+	case f.letter == 'X':
+		ok = r.accept("Z") || r.isoZone(f.width)
 	default:
 		before := len(r.text)
 		var n int
@@ -186,6 +189,19 @@ func (r *reader) zone() bool {
 		return true
 	}
 	return r.numericZone()
+}
+
+// isoZone reads +08, +0800 or +08:00, whichever has so many letters in a pattern.
+func (r *reader) isoZone(letters int) bool {
+	size := len([...]string{"+08", "+0800", "+08:00"}[min(letters, 3)-1])
+	if len(r.text) < size || bytes.Contains(r.text[:size], []byte(":")) != (letters >= 3) {
+		return false
+	}
+	rest := r.text[size:]
+	r.text = r.text[:size]
+	ok := r.numericZone() && len(r.text) == 0
+	r.text = rest
+	return ok
 }
 
 // numericZone reads +8, +08, +0800 or +08:00.

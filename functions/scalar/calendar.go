@@ -110,6 +110,9 @@ func ofDay(c *fn.Call, impl fn.Impl, rules ...rule) (fn.Impl, error) {
 		d = d.Quiet()
 	}
 	reader, kernel := datetime.Reader{Strict: d.Has(dialect.StrictDateText)}, impl.Kernel
+	if d.Quiet().Has(dialect.ReadsBareTimeOfDay) {
+		reader.Today = func() int64 { return c.Env().Today() }
+	}
 	dates, converted := vector.New(types.Date), []column(nil)
 	impl.Args[0] = types.String
 	impl.Kernel = func(out column, args []column) error {

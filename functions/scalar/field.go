@@ -1,14 +1,10 @@
 package scalar
 
 import (
-	"time"
-
 	fn "github.com/hivesh/hivesh/functions"
 	"github.com/hivesh/hivesh/functions/datepattern"
 	"github.com/hivesh/hivesh/lang/datetime"
-	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/types"
-	"github.com/hivesh/hivesh/lang/vector"
 )
 
 var fieldFunctions = []fn.Scalar{{
@@ -143,32 +139,8 @@ func clockField(unit, units int64) binder {
 			_, second := datetime.FloorDiv(t.Hi, datetime.SecondsPerDay)
 			return second / unit % units
 		}
-		if len(c.Args) == 1 && c.Type(0).IsText() && c.Dialect.Quiet().Has(dialect.ReadsBareTimeOfDay) {
-			return ofTimeOrClock(c.Env().CastRules(), field), nil
-		}
 		return checked(c, fn.Map1(fn.Timestamp, fn.Int, field), aDate)
 	}
-}
-
-// ofTimeOrClock applies field to text that spells a timestamp, or else a time of day alone.
-func ofTimeOrClock(rules vector.CastRules, field func(datetime.Time) int64) fn.Impl {
-	times := vector.New(types.Timestamp)
-	return fn.Impl{Args: []types.Type{types.String}, Result: types.Int, Infallible: true, Kernel: func(out column, args []column) error {
-		times.Cast(args[0], rules)
-		for i := range out.Ints {
-			switch {
-			case out.IsNull(i):
-			case !times.IsNull(i):
-				out.Ints[i] = field(times.Wides[i])
-			default:
-				clock, err := time.Parse(time.TimeOnly, string(args[0].Bytes(i)))
-				if out.Ints[i] = field(datetime.Time{Hi: clock.Unix()}); err != nil {
-					out.SetNull(i)
-				}
-			}
-		}
-		return nil
-	}}
 }
 
 func byDays(start func(days int64) int64) func(datetime.Time) datetime.Time {

@@ -23,13 +23,13 @@ func bindConcat(c *fn.Call) (fn.Impl, error) {
 	}
 	params, result := c.Types(), concatType(c.Types())
 	for i, t := range params {
-		if !t.IsText() && t.Kind != types.BooleanKind && result.Kind != types.BinaryKind {
+		if !t.IsText() && (t.Kind != types.BooleanKind || c.Args[i].Value == nil) && result.Kind != types.BinaryKind {
 			params[i] = types.String
 		}
 	}
 	return appending(params, result, func(dst []byte, args []column, i int) ([]byte, error) {
 		for _, arg := range args {
-			if arg.Type.Kind == types.BooleanKind { // in lower case, unlike a cast
+			if arg.Type.Kind == types.BooleanKind { // a constant is in lower case, unlike a cast
 				dst = strconv.AppendBool(dst, arg.Ints[i] != 0)
 			} else {
 				dst = append(dst, arg.Bytes(i)...)

@@ -108,30 +108,34 @@ func (p *timePatterns) read(args []column, i int) (instant datetime.Time, ok boo
 	}
 }
 
+// wholeSeconds rounds down, or else rounds the milliseconds toward zero.
+func wholeSeconds(t datetime.Time, down bool) int64 {
+	if !down && t.Hi < 0 && t.Lo >= uint64(time.Millisecond) {
+		return t.Hi + 1
+	}
+	return t.Hi
+}
+
 func bindToUnixTime(c *fn.Call) (fn.Impl, error) {
 	if err := check(c, 1, 2, aDate, aString); err != nil {
 		return fn.Impl{}, err
 	}
-	params := []types.Type{types.String, types.String}[:len(c.Args)]
+	params, down := []types.Type{types.String, types.String}[:len(c.Args)], c.Dialect.Quiet().Has(dialect.UnixTimeRoundsDown)
 	if !c.Type(0).IsText() {
 		params[0] = types.Type{Kind: max(c.Type(0).Kind, types.TimestampKind)}
 		clocks := &timePatterns{}
 		if params[0].Kind == types.TimestampKind {
 			clocks = newTimePatterns(c, c.Dialect.Quiet(), c.Dialect)
 		}
-		down := c.Dialect.Quiet().Has(dialect.UnixTimeRoundsDown)
 		return fn.Rows(params, types.BigInt, func(out column, args []column, i int) error {
-			t := clocks.instant(args[0].Wides[i])
-			if out.Ints[i] = t.Hi; !down {
-				out.Ints[i] = (t.Hi*1000 + int64(t.Lo)/1e6) / 1000
-			}
+			out.Ints[i] = wholeSeconds(clocks.instant(args[0].Wides[i]), down)
 			return nil
 		}), nil
 	}
 	patterns := newTimePatterns(c, c.Dialect, c.Dialect)
 	return fn.Rows(params, types.BigInt, func(out column, args []column, i int) error {
 		t, ok, err := patterns.read(args, i)
-		if out.Ints[i] = t.Hi; !ok && err == nil {
+		if out.Ints[i] = wholeSeconds(t, down); !ok && err == nil {
 			if len(args) == 1 {
 				c.Lost(datetime.LossOf(args[0].Bytes(i)))
 			}
@@ -144,6 +148,12 @@ func bindToUnixTime(c *fn.Call) (fn.Impl, error) {
 func bindFromUnixTime(c *fn.Call) (fn.Impl, error) {
 	patterns := newTimePatterns(c, writing(c), c.Dialect)
 	write := func(dst []byte, args []column, i int) ([]byte, error) {
+		const billionYears = 31_556_889_832_780_799 // where java.time ends
+		if seconds := args[0].Ints[i]; seconds > billionYears || seconds < -billionYears {
+			if err := c.Tolerate(dialect.FarUnixTime); err != nil {
+				return nil, err
+			}
+		}
 		return patterns.write(dst, datetime.FromMillis(args[0].Ints[i]*1000), args, i)
 	}
 	params := []types.Type{types.BigInt, types.String}

@@ -13,12 +13,12 @@ var searchFunctions = []fn.Scalar{{
 	Name: "instr", Doc: "instr(str, part) is the position, from 1, where part first occurs in str, or 0.",
 	Examples: fn.Examples{{"instr('数据仓库', '仓')", "3"}, {"instr('hive', 'x')", "0"}},
 	Bind: func(c *fn.Call) (fn.Impl, error) {
-		count := countCharacters
+		count, shortest := countCharacters, 0
 		if c.Dialect.Quiet().Has(dialect.InstrCountsUTF16) {
-			count = countUnits
+			count, shortest = countUnits, 1
 		}
 		return lenient(c, fn.Map2(fn.String, fn.String, fn.Int, func(s, part []byte) int64 {
-			if at := bytesearch.Index(s, part); at >= 0 {
+			if at := bytesearch.Index(s, part); at >= 0 && len(s) >= shortest {
 				return int64(count(s[:at])) + 1
 			}
 			return 0

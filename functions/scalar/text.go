@@ -45,10 +45,14 @@ var textFunctions = []fn.Scalar{{
 	Examples: fn.Examples{{"lower('Hive É')", "hive é"}},
 	Bind:     func(c *fn.Call) (fn.Impl, error) { return bindCase(c, 'A', cases.Lower) },
 }, {
-	Name: "initcap", Doc: "initcap(str) starts each word with a capital and puts the rest in lower case. White space separates words.",
+	Name: "initcap", Doc: "initcap(str) starts each word with a capital and puts the rest in lower case. White space separates words, or in Hive 4 only a space.",
 	Examples: fn.Examples{{"initcap('tHE o\\'neil-smiths')", "The O'neil-smiths"}},
 	Bind: func(c *fn.Call) (fn.Impl, error) {
-		return checked(c, fn.Append1(fn.String, fn.String, initcap), aString)
+		endsWord := func(c rune) bool { return unicode.IsSpace(c) && !strings.ContainsRune("\u0085\u00a0\u2007\u202f", c) } // as in Java
+		if c.Dialect.Quiet().Has(dialect.OnlySpaceEndsWord) {
+			endsWord = func(c rune) bool { return c == ' ' }
+		}
+		return checked(c, fn.Append1(fn.String, fn.String, func(dst, s []byte) ([]byte, error) { return initcap(dst, s, endsWord), nil }), aString)
 	},
 }, {
 	Name: "reverse", Doc: "reverse(str) puts the characters of a string in the opposite order.",
@@ -132,7 +136,7 @@ func asBytes(c *fn.Call, i int) fn.Param[[]byte] {
 	return fn.String
 }
 
-func initcap(dst, s []byte) ([]byte, error) {
+func initcap(dst, s []byte, endsWord func(rune) bool) []byte {
 	startsWord := true
 	for len(s) > 0 {
 		c, size := utf8.DecodeRune(s)
@@ -140,9 +144,9 @@ func initcap(dst, s []byte) ([]byte, error) {
 		if startsWord {
 			c = unicode.ToTitle(c)
 		}
-		dst, s, startsWord = utf8.AppendRune(dst, c), s[size:], unicode.IsSpace(c)
+		dst, s, startsWord = utf8.AppendRune(dst, c), s[size:], endsWord(c)
 	}
-	return dst, nil
+	return dst
 }
 
 func reverse(dst, s []byte) ([]byte, error) {

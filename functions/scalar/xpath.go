@@ -68,6 +68,12 @@ func bindXPath(c *fn.Call, result types.Type, wrapper string, store func(out col
 		return expr, nil
 	})
 	return c.Pick(fn.Rows(repeated(types.String, 2), result, func(out column, args []column, i int) (err error) {
+		if args[0].IsNull(i) || args[1].IsNull(i) {
+			if result.Kind == types.StringKind {
+				return fn.ErrNull
+			}
+			return cmp.Or(c.Tolerate(dialect.EmptyXPathValue), fn.ErrNull)
+		}
 		expr, err := paths.get(args[1].Bytes(i))
 		if err != nil {
 			return err
@@ -89,7 +95,7 @@ func bindXPath(c *fn.Call, result types.Type, wrapper string, store func(out col
 		}()
 		store(out, i, expr.Evaluate(xmlquery.CreateXPathNavigator(document)))
 		return nil
-	}))
+	}).SeeingNulls())
 }
 
 // storeNothing is the result for empty XML or an empty path.

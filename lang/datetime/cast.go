@@ -10,6 +10,8 @@ type Reader struct {
 	// Strict refuses a field that is out of range, and ignores any text after a date. Otherwise such a field carries
 	// over, and only a space may follow.
 	Strict bool
+	// Today, if set, is the day of a time that has no date.
+	Today func() int64
 }
 
 // Trim drops what Java's String.trim does: spaces and control characters, but no space beyond ASCII.
@@ -89,10 +91,23 @@ func (r Reader) date(s *scanner, yearDigits int) int64 {
 	return days
 }
 
+// timeOfToday reads a time of day alone.
+func (r Reader) timeOfToday(text []byte) (Time, bool) {
+	seconds, ok := plainClock(text)
+	if !ok || r.Today == nil {
+		return Time{}, false
+	}
+	s := scanner{text: text[len(time.TimeOnly):]}
+	return Time{Hi: r.Today()*SecondsPerDay + seconds, Lo: s.nanos(1)}, s.done()
+}
+
 // Date reads the day that a text starts with, as to_date does.
 func (r Reader) Date(text []byte) (days int64, ok bool) {
 	if days, ok := plainDate(text); ok && (len(text) == len(time.DateOnly) || text[10] == ' ') {
 		return days, true
+	}
+	if t, ok := r.timeOfToday(text); ok {
+		return DayOf(t), true
 	}
 	s := scanner{text: Trim(text)}
 	if r.Strict {
@@ -157,6 +172,9 @@ func (r Reader) CastTimestamp(text []byte) (Time, Loss, bool) {
 	}
 	text = cutFraction(Trim(text))
 	if t, ok := r.Timestamp(text); ok {
+		return t, LostNothing, true
+	}
+	if t, ok := r.timeOfToday(text); ok {
 		return t, LostNothing, true
 	}
 	if t, zone, ok := zoned(text); ok && zone != nil {

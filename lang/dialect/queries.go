@@ -28,8 +28,9 @@ var (
 // Functions.
 var (
 	ReadsBareTimeOfDay = &Behaviour{
-		"hour, minute and second read a time of day that has no date, and do not give NULL.", "Test for a date with to_date.", onlyHive4,
+		"A time of day that has no date is taken to be today's, and is not NULL.", "Test for a date with RLIKE.", onlyHive4,
 	}
+	OnlySpaceEndsWord  = &Behaviour{"For initcap, only a plain space ends a word.", "Replace other white space first.", onlyHive4}
 	MasksToYearZero    = &Behaviour{"A masked date has the year 0, and not 1.", "Pass 1 as the year.", onlyHive4}
 	MasksZero          = &Behaviour{"A mask replaces the digit of the number 0.", "Test for 0 with CASE.", onlyHive4}
 	MaskTakesAlgorithm = &Behaviour{"mask_hash follows hive.masking.algo.", "Do not set it.", onlyHive4}
@@ -40,6 +41,7 @@ var (
 	QualifiesUnionHeader = &Behaviour{
 		"A header calls the columns of a set operation _u1.name.", "Set hive.resultset.use.unique.column.names=false.", onlyHive3,
 	}
+	NamesOnlyLastWindow    = &Behaviour{"Only the calls over a select list's last window are named f_window_n.", "Name each with AS.", onlyHive4}
 	NamesWindowOfAggregate = &Behaviour{"A window call that holds an aggregate is named f_window_0, and not _c0.", "Name it with AS.", onlyHive4}
 )
 

@@ -55,7 +55,7 @@ var (
 		"Write sum(x) / count(x), or CAST the argument and the result.", onlyHive3,
 	}
 	InstrCountsUTF16 = &Behaviour{
-		"instr counts a character beyond U+FFFF as two.",
+		"instr counts a character beyond U+FFFF as two, and finds nothing in empty text.",
 		"Use locate.", onlyHive4,
 	}
 	LikeStopsAtLineBreak = &Behaviour{
@@ -66,7 +66,8 @@ var (
 
 // Operators.
 var (
-	NullBoundIsUnknown = &Behaviour{
+	NullMixedBoundIsUnknown = &Behaviour{"BETWEEN on values of several types is NULL if its lower bound is.", "", both}
+	NullBoundIsUnknown      = &Behaviour{
 		"BETWEEN is NULL if its lower bound is, and NOT BETWEEN if either is.",
 		"Write the two comparisons.", onlyHive3,
 	}
@@ -90,7 +91,8 @@ var (
 	NegativePadding     = &Extension{Name: "padding to a negative length", Instead: "Test the length with CASE."}
 	SmallFormatNumber   = &Extension{Name: "format_number of a TINYINT or SMALLINT", Instead: "CAST it to INT."}
 	EmptyConv           = &Extension{Name: "conv of empty text", Instead: "Write conv(nullif(text, ''), …).", in: onlyHive4}
-	EmptyXPathValue     = &Extension{Name: "a number or a boolean from empty XML", Instead: "Test the text with CASE."}
+	EmptyXPathValue     = &Extension{Name: "a number or a boolean from empty XML, or more than a string from NULL", Instead: "Test the text with CASE."}
+	FarUnixTime         = &Extension{Name: "from_unixtime beyond a billion years", Instead: "Test the seconds with CASE.", in: onlyHive3}
 	MalformedDecode     = &Extension{Name: "decode of malformed bytes", Instead: "CAST the bytes to STRING."}
 	PrintfOfTime        = &Extension{Name: "%t of a date or a timestamp", Instead: "Use date_format."}
 )

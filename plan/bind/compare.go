@@ -3,6 +3,7 @@ package bind
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -42,7 +43,7 @@ func (c clause) comparison(e *syntax.Binary, left, right *eval.Expr) (*eval.Expr
 		return nil, strictError(diag.WrongArguments, e.Pos, "Wrong arguments: Unsafe compares between different types", settings.StrictTypeSafety).
 			WithHint("This compares a bigint with a string, which can lose digits. CAST one side to the other's type.")
 	case e.Op == syntax.NullSafeEqual && (mayNotConvert(left, right) || mayNotConvert(right, left)) &&
-		c.dialect(e.Pos).Has(dialect.NullSafeSeesText):
+		(left.Type.Kind == types.BooleanKind || right.Type.Kind == types.BooleanKind || c.dialect(e.Pos).Has(dialect.NullSafeSeesText)):
 		equal, err := c.callAt(e.Pos, eval.Equal, left, right)
 		if err != nil {
 			return nil, err
@@ -85,8 +86,13 @@ func (c clause) between(e *syntax.Between, filters bool) (*eval.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	calls, bounds := composer{}, args[1:]
-	if !e.Not {
+	calls, bounds, unknown := composer{}, args[1:], dialect.NullBoundIsUnknown
+	if slices.ContainsFunc(bounds, func(bound *eval.Expr) bool {
+		return bound.Kind != eval.ConstantKind && bound.Type.Kind != args[0].Type.Kind
+	}) {
+		unknown = dialect.NullMixedBoundIsUnknown
+	}
+	if !e.Not || (unknown == dialect.NullMixedBoundIsUnknown && c.dialect(e.Pos).Has(dialect.NullBoundIsUnknown)) {
 		bounds = bounds[:1]
 	}
 	for _, bound := range bounds {
@@ -96,7 +102,7 @@ func (c clause) between(e *syntax.Between, filters bool) (*eval.Expr, error) {
 			}
 		}
 		known := bound.Kind == eval.ConstantKind && !bound.Value.Null
-		if !known && (e.Not || !filters) && bound.Deterministic() && c.dialect(e.Pos).Has(dialect.NullBoundIsUnknown) {
+		if !known && (e.Not || !filters) && bound.Deterministic() && c.dialect(e.Pos).Has(unknown) {
 			test = calls.call(eval.When, calls.call(eval.IsNull, bound), eval.Constant(vector.Null(types.Boolean)), test)
 		}
 	}

@@ -39,12 +39,16 @@ func (b *binder) spellOut(e *syntax.In) syntax.Expr {
 	}
 	has := func(kind func(types.Type) bool) bool {
 		return slices.ContainsFunc(e.List, func(e syntax.Expr) bool {
-			literal, ok := e.(*syntax.Literal)
-			return ok && kind(literal.Type)
+			if signed, ok := e.(*syntax.Unary); ok {
+				e = signed.Operand
+			}
+			cast, isCast := e.(*syntax.Cast)
+			literal, isLiteral := e.(*syntax.Literal)
+			return (isCast && kind(cast.Type)) || (isLiteral && kind(literal.Type))
 		})
 	}
 	values := fields(e.Operand)
-	mixed := has(types.Type.IsText) && has(types.Type.IsNumeric)
+	mixed := has(types.Type.IsText) && (has(types.Type.IsNumeric) || has(types.Type.IsTemporal))
 	if len(values) == 1 && !mixed || len(e.List) > maxSpeltOut || slices.ContainsFunc(values, func(e syntax.Expr) bool { return columnName(e) == "" }) ||
 		slices.ContainsFunc(e.List, func(e syntax.Expr) bool { return len(fields(e)) != len(values) }) ||
 		!b.dialect(e.Pos).Has(dialect.InComparesEach) {

@@ -21,6 +21,7 @@ type item struct {
 	written     syntax.Expr // or nil, for a field that * or a pattern stands for
 	field       *field
 	expr        *eval.Expr // once bound
+	byWindow    bool       // it is named after its window function
 }
 
 // expandItems names the columns of a select list, with each * and pattern spelt out.
@@ -48,7 +49,7 @@ func (k *block) expandItems(s *syntax.Select) ([]item, error) {
 			it := item{name: alias.Lower(), pos: w.Expr.Position(), written: w.Expr}
 			if call, ok := w.Expr.(*syntax.Call); ok && it.name == "" && call.Over != nil &&
 				(!k.holdsAggregate(call) || k.dialect(diag.Pos{}).Has(dialect.NamesWindowOfAggregate)) {
-				it.name = call.Name + "_window_" + strconv.Itoa(windows-1)
+				it.name, it.byWindow = call.Name+"_window_"+strconv.Itoa(windows-1), true
 			} else if it.name == "" {
 				it.table, it.name = k.defaultName(w.Expr, len(items))
 				it.table = cmp.Or(it.table, groupedStruct(w.Expr, s))
@@ -57,6 +58,15 @@ func (k *block) expandItems(s *syntax.Select) ([]item, error) {
 		}
 	}
 	return items, nil
+}
+
+// renameEarlierWindows gives plain names to the bound calls that are not over the last window.
+func renameEarlierWindows(k *block, items []item) {
+	for i, it := range items {
+		if it.byWindow && k.windows.layer[it.expr.Column] < len(k.windows.nodes)-1 && k.dialect(diag.Pos{}).Has(dialect.NamesOnlyLastWindow) {
+			items[i].name = k.generatedName(i)
+		}
+	}
 }
 
 func countWindows(e syntax.Expr) (n int) {

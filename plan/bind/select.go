@@ -60,6 +60,7 @@ func (k *block) selectList(node logical.Node, s *syntax.Select, ordering syntax.
 	if err := k.bindItems(items, &subqueries); err != nil {
 		return result{}, err
 	}
+	renameEarlierWindows(k, items)
 	if s == k.trimmed {
 		k.trimDecimals(items, s.Pos)
 	}

@@ -1,6 +1,11 @@
 package main
 
-import "regexp"
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
 
 // keptDifference is one that docs/differences.md lists. It is known by its statement, and by Hive's row or ours.
 type keptDifference struct {
@@ -9,16 +14,25 @@ type keptDifference struct {
 }
 
 var keptDifferences = []keptDifference{
-	{"", `substr|mask_|split|regexp_replace|printf`, `😀`},                               // Hive cuts a character in half
-	{"", ``, `\+\d{5,}-\d\d-\d\d \d\d:\d\d:\d{4}`},                                      // it prints the seconds twice
-	{"", ``, `\n(.*\t)?0000-|\t-\d{4}-`},                                                // it prints another year before 1
-	{"3.1", `unix_timestamp\(.*(ts|timestamp ')`, `1965-07-04 12:00:00.25|^-141825600`}, // it rounds by the plan
-	{"", `decimal.* from w`, ` \t|^ `},                                                  // it trims by the plan
-	{"", ``, `9{18}.*\tNULL\n|^NULL\n.*9{18}`},                                          // it loses a decimal that fits
-	{"", ` in \(`, `(^|\t)-0\t`},                                                        // it finds that -0 = 0, but not in a list
-	{"", `coalesce\(.*(vc|varchar|\bc\b|char\()`, `(^|\t)\d{4}-\n`},                     // it cuts a time to a VARCHAR's length
-	{"", `hash\(.*(\bc\b|char\()|lower\(`, ``},                                          // it pads a CHAR by the plan
+	{"", `substr\(|mask_|split\(|regexp_replace|printf`, `😀`},     // Hive cuts a character in half
+	{"", ``, `\+\d{5,}-\d\d-\d\d \d\d:\d\d:\d{4}`},                // it prints the seconds twice
+	{"", `as timestamp`, `\+\d{6,}-.*\n.*NULL$`},                  // it has no last year
+	{"", ``, `(^|\t)0001-.*\n(.*\t)?0000-[^\t]*$`},                // it prints the year 0 as 1
+	{"3.1", `unix_timestamp\(`, `-141825600\n`},                   // it rounds by the plan
+	{"3.1", `decimal.* from w`, `^ | \t`},                         // it trims by the plan
+	{"", ``, `9{18}.*\tNULL\n`},                                   // it loses a decimal of 38 digits
+	{"", `9{18}`, `^NULL\n`},                                      // or such a constant
+	{"", `trunc\(|mask_`, `9{18}|E20|9223372036854775808|-32768`}, // it overflows
+	{"3.1", `unix_timestamp\(.*'yyyy'`, `\d{10}`},                 // on years too
+	{"", ` in \(`, `(^|\t)-0\t`},                                  // its list has no -0
+	{"", `coalesce\(.*(vc|varchar)`, `(^|\t)\d{4}-\n`},            // it cuts a time to a VARCHAR's length
+	{"", `(lower|mask\w*)\(.*(\bc\b| char\()`, ``},              // it pads a CHAR by the plan
+	{"", `initcap`, `İ`},                                          // it lowers one letter to two
+	{"", `'sum\(a/b\)'`, `1e2`},                                   // its XPath reads no exponent
 }
+
+// inexact matches the functions whose last digit depends on the JVM.
+const inexact = `(exp|pow|ln|log|log2|log10|cbrt)\(`
 
 // isKept reports whether two rows differ on purpose.
 func isKept(release, statement, theirs, ours string) bool {
@@ -28,5 +42,15 @@ func isKept(release, statement, theirs, ours string) bool {
 			return true
 		}
 	}
-	return false
+	const tolerance = 1e-15
+	a, b := lastNumber(theirs), lastNumber(ours)
+	return math.Abs(a-b) <= tolerance*math.Abs(a) && regexp.MustCompile(inexact).MatchString(statement)
+}
+
+func lastNumber(row string) float64 {
+	x, err := strconv.ParseFloat(row[strings.LastIndexByte(row, '\t')+1:], 64)
+	if err != nil {
+		return math.NaN()
+	}
+	return x
 }

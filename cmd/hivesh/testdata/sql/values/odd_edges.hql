@@ -15,3 +15,18 @@ select sum(d), avg(d) from t;
 --= 199999999.98	99999999.99000000000000000000000000
 select avg(d), sum(d) from t;
 --= 99999999.99000000000000000000	199999999.98
+
+select concat(n > 0, true), initcap('a\tb\u00a0c') = 'A\tB\u00a0c', instr('', '') from t where n > 0;
+--= TRUEtrue	true	1
+select unix_timestamp('1970-01-01 +0800', 'yyyy-MM-dd XXX'), unix_timestamp('1970-01-01 +05:30', 'yyyy-MM-dd X'),
+       unix_timestamp('1969-12-31 23:59:59.5', 'yyyy-MM-dd HH:mm:ss.S');
+--= NULL	-18000	0
+
+set hivesh.hive.version=4;
+select cast('10:20:30' as date) = current_date, to_date('10:20:30') = current_date, hour('10:20:30.5'), initcap('a\tb') = 'A\tb', instr('', '');
+--= true	true	10	true	0
+select s in (cast('x' as char(1)), -1), f between n and 0 from t where s = '';
+--= NULL	NULL
+create view ranks as select rank() over (order by n), rank() over (order by f), sum(d) over (order by f) from t;
+describe ranks;
+--? \A_c0 .*\nrank_window_1 .*\nsum_window_2
