@@ -17,7 +17,7 @@ var calendarFunctions = []fn.Scalar{{
 	Name: "to_date", Doc: "to_date(time) is the date of a timestamp or a string that spells one.",
 	Examples: fn.Examples{{"to_date('2024-02-29 23:59:59')", "2024-02-29"}, {"to_date('20240229')", "NULL"}},
 	Bind: func(c *fn.Call) (fn.Impl, error) {
-		return ofDay(c, fn.Map1(fn.Date, fn.Date, func(days int64) int64 { return days }), aDate)
+		return ofDayOrClock(c, fn.Map1(fn.Date, fn.Date, func(days int64) int64 { return days }), aDate)
 	},
 }, {
 	Name: "date_add", Doc: "date_add(date, n) is the date n days later.",
@@ -50,7 +50,7 @@ var calendarFunctions = []fn.Scalar{{
 	Name: "last_day", Doc: "last_day(date) is the last day of a date's month, as a string.",
 	Examples: fn.Examples{{"last_day('2024-02-10')", "2024-02-29"}},
 	Bind: func(c *fn.Call) (fn.Impl, error) {
-		return ofDay(c, fn.Append1(fn.Date, fn.String, func(dst []byte, days int64) ([]byte, error) {
+		return ofDayOrClock(c, fn.Append1(fn.Date, fn.String, func(dst []byte, days int64) ([]byte, error) {
 			return datetime.AppendDate(dst, datetime.Calendar{}.EndOfMonth(days)), nil
 		}), aDate)
 	},
@@ -60,7 +60,7 @@ var calendarFunctions = []fn.Scalar{{
 		"The day is an English name, or its first two or three letters.",
 	Examples: fn.Examples{{"next_day('2024-02-29', 'Mon')", "2024-03-04"}, {"next_day('2024-02-29', 'TH')", "2024-03-07"}},
 	Bind: func(c *fn.Call) (fn.Impl, error) {
-		return ofDay(c, fn.Append2(fn.Date, fn.String, fn.String, nextDay), aDate, aString)
+		return ofDayOrClock(c, fn.Append2(fn.Date, fn.String, fn.String, nextDay), aDate, aString)
 	},
 }, {
 	Name: "trunc",
@@ -102,6 +102,18 @@ func calendarOf(c *fn.Call) datetime.Calendar {
 
 // ofDay is [checked] for a function whose first argument is a DATE, and that reads text with no cast to fall back on.
 func ofDay(c *fn.Call, impl fn.Impl, rules ...rule) (fn.Impl, error) {
+	return readingDay(c, nil, impl, rules)
+}
+
+// ofDayOrClock is [ofDay] for a function that, like a cast, may take a time of day alone.
+func ofDayOrClock(c *fn.Call, impl fn.Impl, rules ...rule) (fn.Impl, error) {
+	if !c.Dialect.Quiet().Has(dialect.ReadsBareTimeOfDay) {
+		return ofDay(c, impl, rules...)
+	}
+	return readingDay(c, func() int64 { return c.Env().Today() }, impl, rules)
+}
+
+func readingDay(c *fn.Call, today func() int64, impl fn.Impl, rules []rule) (fn.Impl, error) {
 	if len(c.Args) == 0 || !c.Type(0).IsText() {
 		return checked(c, impl, rules...)
 	}
@@ -109,10 +121,7 @@ func ofDay(c *fn.Call, impl fn.Impl, rules ...rule) (fn.Impl, error) {
 	if text := c.Args[0].Value; text != nil && !text.NeedsRules(types.Date) {
 		d = d.Quiet()
 	}
-	reader, kernel := datetime.Reader{Strict: d.Has(dialect.StrictDateText)}, impl.Kernel
-	if d.Quiet().Has(dialect.ReadsBareTimeOfDay) {
-		reader.Today = func() int64 { return c.Env().Today() }
-	}
+	reader, kernel := datetime.Reader{Strict: d.Has(dialect.StrictDateText), Today: today}, impl.Kernel
 	dates, converted := vector.New(types.Date), []column(nil)
 	impl.Args[0] = types.String
 	impl.Kernel = func(out column, args []column) error {

@@ -25,6 +25,8 @@ select unix_timestamp('1970-01-01 +0800', 'yyyy-MM-dd XXX'), unix_timestamp('197
 set hivesh.hive.version=4;
 select cast('10:20:30' as date) = current_date, to_date('10:20:30') = current_date, hour('10:20:30.5'), initcap('a\tb') = 'A\tb', instr('', '');
 --= true	true	10	true	0
+select date_sub('10:20:30', 1), dayofweek('10:20:30'), last_day('10:20:30') = last_day(current_date);
+--= NULL	NULL	true
 select s in (cast('x' as char(1)), -1), f between n and 0 from t where s = '';
 --= NULL	NULL
 create view ranks as select rank() over (order by n), rank() over (order by f), sum(d) over (order by f) from t;
