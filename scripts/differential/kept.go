@@ -26,7 +26,7 @@ var keptDifferences = []keptDifference{
 	{"3.1", `unix_timestamp\(.*'yyyy'`, `\d{10}`},                 // on years too
 	{"", ` in \(`, `(^|\t)-0\t`},                                  // its list has no -0
 	{"", `coalesce\(.*(vc|varchar)`, `(^|\t)\d{4}-\n`},            // it cuts a time to a VARCHAR's length
-	{"", `(lower|mask\w*)\(.*(\bc\b| char\()`, ``},              // it pads a CHAR by the plan
+	{"", `(lower|mask\w*)\(.*(\bc\b| char\()`, ``},                // it pads a CHAR by the plan
 	{"", `initcap`, `İ`},                                          // it lowers one letter to two
 	{"", `'sum\(a/b\)'`, `1e2`},                                   // its XPath reads no exponent
 }
