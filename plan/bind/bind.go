@@ -84,6 +84,7 @@ type binder struct {
 	trimmed *syntax.Select                       // see printsTrimmed
 	sources int                                  // query blocks and tables bound so far
 
+	callCounts map[*eval.Expr]int        // how many calls each bound call holds
 	parameters map[diag.Pos]vector.Value // of a prepared query
 }
 
@@ -98,7 +99,7 @@ type frame struct {
 }
 
 func (env Env) start() (*binder, frame) {
-	b := &binder{Env: env, ids: &logical.IDs{}, tables: map[catalog.TableName]*catalog.Table{}}
+	b := &binder{Env: env, ids: &logical.IDs{}, tables: map[catalog.TableName]*catalog.Table{}, callCounts: map[*eval.Expr]int{}}
 	return b, frame{database: env.Database}
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/hivesh/hivesh/lang/vector"
 )
 
-// expr binds an expression over the columns of FROM.
-func (c clause) expr(e syntax.Expr) (*eval.Expr, error) {
+// anyExpr is [clause.expr] with no limit on the size.
+func (c clause) anyExpr(e syntax.Expr) (*eval.Expr, error) {
 	if in, ok := e.(*syntax.In); ok {
 		if comparisons := c.spellOut(in); comparisons != nil {
 			e, c.joinKeys = comparisons, true // Hive's check of type safety passes over IN too

@@ -112,7 +112,11 @@ func (k *block) using(join *logical.Join, names []syntax.Ident, left, right, bot
 		case logical.RightJoin:
 			merged, starred = *r, *cmp.Or(r.starred, r)
 		case logical.FullJoin:
-			if merged.expr, err = k.callAt(name.Pos, eval.Coalesce, l.expr, r.expr); err != nil {
+			values := []*eval.Expr{l.expr, r.expr}
+			if l.expr.IsCall(eval.Coalesce) && l.expr.Type.Equal(r.expr.Type) { // a chain of joins makes one call
+				values = append(slices.Clip(l.expr.Args), r.expr)
+			}
+			if merged.expr, err = k.callAt(name.Pos, eval.Coalesce, values...); err != nil {
 				return scope{}, err
 			}
 		}

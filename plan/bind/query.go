@@ -140,7 +140,7 @@ func (b *binder) countSource(pos diag.Pos) error {
 	if b.sources > maxSources {
 		return diag.Semanticf(0, pos, "The statement has more than %d subqueries and tables once its views are expanded", maxSources)
 	}
-	return nil
+	return b.Functions.Interrupted()
 }
 
 // generatedName is Hive's name for the column at a position when nothing else names it.

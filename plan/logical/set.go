@@ -24,7 +24,11 @@ func SetOf(columns ...Column) Set {
 }
 
 // Yields returns the columns that a node yields.
-func Yields(n Node) Set { return SetOf(n.Columns()...) }
+func Yields(n Node) Set {
+	var ids []eval.ColumnID
+	eachColumn(n, func(c *Column) { ids = append(ids, c.ID) })
+	return newSet(ids)
+}
 
 // Reads returns the columns that the expressions read.
 func Reads(exprs ...*eval.Expr) Set { return newSet(appendReads(nil, exprs)) }
@@ -46,7 +50,18 @@ func (s Set) Has(id eval.ColumnID) bool {
 }
 
 // Union returns the columns that are in either set.
-func (s Set) Union(t Set) Set { return newSet(slices.Concat(s, t)) }
+func (s Set) Union(t Set) Set {
+	both := make(Set, 0, len(s)+len(t))
+	for len(s) > 0 && len(t) > 0 {
+		if t[0] < s[0] {
+			s, t = t, s
+		} else if t[0] == s[0] {
+			t = t[1:]
+		}
+		both, s = append(both, s[0]), s[1:]
+	}
+	return append(append(both, s...), t...)
+}
 
 // Covers reports whether e reads no column outside s.
 func (s Set) Covers(e *eval.Expr) bool {
@@ -67,4 +82,17 @@ func (s Set) Touches(e *eval.Expr) bool {
 // Pick returns those of the columns that are in s, in their own order.
 func (s Set) Pick(columns []Column) []Column {
 	return slices.DeleteFunc(slices.Clone(columns), func(c Column) bool { return !s.Has(c.ID) })
+}
+
+// Of returns those of a node's columns that are in s, in their own order.
+func (s Set) Of(n Node) []Column {
+	count := 0
+	eachColumn(n, func(*Column) { count++ })
+	picked := make([]Column, 0, min(len(s), count))
+	eachColumn(n, func(c *Column) {
+		if s.Has(c.ID) {
+			picked = append(picked, *c)
+		}
+	})
+	return picked
 }

@@ -4,31 +4,46 @@ import "slices"
 
 // This file makes each operator a Node.
 
-func (n *Scan) Columns() []Column {
-	columns := make([]Column, len(n.Outputs))
-	for i, output := range n.Outputs {
-		columns[i] = output.Column
+// eachColumn visits a node's columns with no list for each node below it, which would take a long chain quadratic time.
+func eachColumn(n Node, visit func(*Column)) {
+	var own []Column
+	switch n := n.(type) {
+	case *Scan:
+		for i := range n.Outputs {
+			visit(&n.Outputs[i].Column)
+		}
+	case *Filter:
+		eachColumn(n.Input, visit)
+	case *Window:
+		eachColumn(n.Input, visit)
+		own = n.Outputs
+	case *Generate:
+		eachColumn(n.Input, visit)
+		own = n.Outputs
+	case *Join:
+		rightOnly := n.Kind == RightSemiJoin || n.Kind == RightAntiJoin
+		if !rightOnly {
+			eachColumn(n.Left, visit)
+		}
+		if rightOnly || n.Kind.YieldsPairs() {
+			eachColumn(n.Right, visit)
+		} else if n.Kind == MarkJoin {
+			visit(&n.Mark)
+		}
+	default:
+		own = n.Columns()
 	}
-	return columns
+	for i := range own {
+		visit(&own[i])
+	}
 }
 
-func (n *Join) Columns() []Column { return slices.Clip(appendColumns(nil, n)) }
-
-// appendColumns fills one slice for a whole tree of joins, where a slice for each would take quadratic time.
-func appendColumns(columns []Column, n Node) []Column {
-	join, ok := n.(*Join)
-	if !ok {
-		return append(columns, n.Columns()...)
-	}
-	switch join.Kind {
-	case SemiJoin, AntiJoin:
-		return appendColumns(columns, join.Left)
-	case RightSemiJoin, RightAntiJoin:
-		return appendColumns(columns, join.Right)
-	case MarkJoin:
-		return append(appendColumns(columns, join.Left), join.Mark)
-	}
-	return appendColumns(appendColumns(columns, join.Left), join.Right)
+func listColumns(n Node) []Column {
+	count := 0
+	eachColumn(n, func(*Column) { count++ })
+	columns := make([]Column, 0, count)
+	eachColumn(n, func(c *Column) { columns = append(columns, *c) })
+	return columns
 }
 
 func (n *Aggregate) Columns() []Column {
@@ -38,14 +53,16 @@ func (n *Aggregate) Columns() []Column {
 	return slices.Concat(n.KeyOutputs, n.CallOutputs)
 }
 
+func (n *Scan) Columns() []Column      { return listColumns(n) }
+func (n *Join) Columns() []Column      { return listColumns(n) }
 func (n *Values) Columns() []Column    { return n.Outputs }
 func (n *Filter) Columns() []Column    { return n.Input.Columns() }
 func (n *Project) Columns() []Column   { return n.Outputs }
-func (n *Window) Columns() []Column    { return slices.Concat(n.Input.Columns(), n.Outputs) }
+func (n *Window) Columns() []Column    { return listColumns(n) }
 func (n *Sort) Columns() []Column      { return n.Input.Columns() }
 func (n *Limit) Columns() []Column     { return n.Input.Columns() }
 func (n *Union) Columns() []Column     { return n.Outputs }
-func (n *Generate) Columns() []Column  { return slices.Concat(n.Input.Columns(), n.Outputs) }
+func (n *Generate) Columns() []Column  { return listColumns(n) }
 func (n *ShareScan) Columns() []Column { return n.Outputs }
 
 func (n *Scan) Inputs() []Node      { return nil }

@@ -66,7 +66,7 @@ func (s *aggregateSplit) divide(a *logical.Aggregate, j *logical.Join) (ok bool)
 		}
 		s.final, above = append(s.final, final), append(above, final.Args...)
 	}
-	keys := logical.Reads(above...).Pick(s.partial.Input.Columns())
+	keys := logical.Reads(above...).Of(s.partial.Input)
 	s.partial.Keys, s.partial.KeyOutputs = logical.Refs(keys), s.renewed(keys)
 	// With no key, an empty side would still yield a row.
 	return len(keys) > 0 && lists.All(keys, func(c logical.Column) bool { return equalMeansSame(c.Type) })

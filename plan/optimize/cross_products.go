@@ -3,6 +3,7 @@ package optimize
 import (
 	"slices"
 
+	"github.com/hivesh/hivesh/lang/vector"
 	"github.com/hivesh/hivesh/plan/logical"
 )
 
@@ -11,7 +12,7 @@ import (
 //	FROM a, b, c WHERE a.k = c.k AND b.k = c.k => Join(Join(a, c), b)
 func avoidCrossProducts(tree logical.Node) logical.Node { return rearrange(tree, keyedOrder) }
 
-// keyedOrder joins at each step the first relation that has a key. It returns nil unless that saves a cross product.
+// keyedOrder joins at each step the first relation that has a key, or else a condition. It returns nil unless that saves a cross product.
 func keyedOrder(g *joinGraph) *joinTree {
 	written := crossProducts(g.root)
 	if written == 0 {
@@ -20,13 +21,18 @@ func keyedOrder(g *joinGraph) *joinTree {
 	leaves := g.leaves()
 	tree, waiting := leaves[0], leaves[1:]
 	for len(waiting) > 0 {
-		next := slices.IndexFunc(waiting, func(t *joinTree) bool {
-			keyed := slices.ContainsFunc(g.terms, func(term graphTerm) bool { return term.isKey(tree.set, t.set) })
-			return g.canJoin(tree.set, t.set) && (keyed || g.dependent(t.set) != nil)
-		})
+		first := func(links func(term *graphTerm, next relations) bool) int {
+			return slices.IndexFunc(waiting, func(t *joinTree) bool {
+				linked := slices.ContainsFunc(g.terms, func(term graphTerm) bool { return links(&term, t.set) })
+				return g.canJoin(tree.set, t.set) && (linked || g.dependent(t.set) != nil)
+			})
+		}
+		next := first(func(term *graphTerm, next relations) bool { return term.isKey(tree.set, next) })
 		if next < 0 {
-			next = 0
-			written--
+			// Any condition is better than none, and it may be a range that the join can search.
+			next = first(func(term *graphTerm, next relations) bool { return !term.reads.single() && term.due(tree.set, next) })
+			written -= int(vector.Bit(next <= 0))
+			next = max(next, 0)
 		}
 		tree = &joinTree{set: tree.set | waiting[next].set, left: tree, right: waiting[next]}
 		waiting = slices.Delete(waiting, next, next+1)

@@ -50,6 +50,7 @@ func (d *decorrelator) correlated(n logical.Node) bool {
 }
 
 func (d *decorrelator) flatten(n logical.Node) lifted {
+	logical.Interrupt(d.env.Interrupted())
 	if !d.correlated(n) {
 		return lifted{node: n}
 	}
@@ -119,7 +120,7 @@ func innerSides(terms []*eval.Expr, inner logical.Set) []*eval.Expr {
 // domain returns the distinct values of the outer columns, with the terms that pick an outer row's own, and the
 // substitution that reads them in place of the outer columns. It may hold values that no outer row has.
 func (d *decorrelator) domain() (lifted, logical.Substitution) {
-	outer := d.outer.Pick(d.left.Columns())
+	outer := d.outer.Of(d.left)
 	if d.domains == nil {
 		d.domains = narrowest(d.left, logical.Refs(outer))
 		if !repeatable(d.domains) && len(freeColumns(d.left)) == 0 {
@@ -127,7 +128,7 @@ func (d *decorrelator) domain() (lifted, logical.Substitution) {
 			d.domains = d.left
 		}
 	}
-	source, copies := logical.Clone(d.domains, d.plan.IDs)
+	source, copies := d.copyOf(d.domains)
 	values := d.distinct(source, copies.Exprs(logical.Refs(outer)))
 	own := logical.Substitute(outer, logical.Refs(values.KeyOutputs))
 	terms := lists.Map(outer, func(c logical.Column) *eval.Expr { return eval.Predicate(eval.NullSafe, own[c.ID], c.Ref()) })
@@ -140,7 +141,7 @@ func (d *decorrelator) withFloatsAsText(j *logical.Join) *logical.Join {
 	var texts []logical.Column
 	var exprs []*eval.Expr
 	parsed := logical.Substitution{}
-	for _, c := range d.outer.Pick(j.Left.Columns()) {
+	for _, c := range d.outer.Of(j.Left) {
 		tells := func(e *eval.Expr) bool { return tellsEqualsApart(e, logical.Set{c.ID}) }
 		if c.Type.IsFloating() && logical.Any(j.Right, func(n logical.Node) bool { return slices.ContainsFunc(logical.Exprs(n), tells) }) {
 			text := d.plan.IDs.New(c.Name, types.String)
@@ -182,7 +183,7 @@ func (d *decorrelator) flattenProject(p *logical.Project) lifted {
 	in := d.overInput(p, false)
 	c := *in.node.(*logical.Project)
 	yields := logical.Yields(&c)
-	for _, column := range logical.Reads(in.terms...).Pick(c.Input.Columns()) {
+	for _, column := range logical.Reads(in.terms...).Of(c.Input) {
 		if !yields.Has(column.ID) {
 			c.Outputs, c.Exprs = append(slices.Clip(c.Outputs), column), append(slices.Clip(c.Exprs), column.Ref())
 		}
@@ -270,7 +271,7 @@ func (d *decorrelator) limitAsWindow(l *logical.Limit, input logical.Node) logic
 }
 
 func (d *decorrelator) flattenUnion(u *logical.Union) lifted {
-	outer := d.outer.Pick(d.left.Columns())
+	outer := d.outer.Of(d.left)
 	added := d.renewed(outer)
 	c := &logical.Union{Outputs: slices.Concat(u.Outputs, added)}
 	for i, branch := range u.Branches {
@@ -314,7 +315,7 @@ func (d *decorrelator) flattenFullJoin(j *logical.Join, left, right lifted) lift
 	left, ownLeft := d.bind(left)
 	right, ownRight := d.bind(right)
 	j.Left, j.Right, j.On = left.node, right.node, ownLeft.Exprs(j.On)
-	outer := d.outer.Pick(d.left.Columns())
+	outer := d.outer.Of(d.left)
 	either := lists.Map(outer, func(c logical.Column) *eval.Expr { return call(eval.Coalesce, c.Type, ownLeft[c.ID], ownRight[c.ID]) })
 	for _, id := range d.outer {
 		j.On = append(j.On, eval.Predicate(eval.NullSafe, ownLeft[id], ownRight[id]))

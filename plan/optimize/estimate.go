@@ -17,12 +17,16 @@ type Size struct {
 	Bytes float64 // in memory, of the node's columns
 }
 
-// Estimate sizes a node of the optimized plan.
+// Estimate sizes a node of the optimized plan. It may [logical.Interrupt] its caller.
 func (o *Optimizer) Estimate(n logical.Node) Size {
 	p := o.profile(n)
 	width := 0.0
 	for _, column := range n.Columns() {
-		width += p.of(column.Ref()).width
+		s, known := p.columns[column.ID]
+		if !known {
+			s.width = widthOf(column.Type)
+		}
+		width += s.width
 	}
 	return Size{Rows: p.rows, Bytes: p.rows * max(width, 1)}
 }
@@ -151,6 +155,7 @@ func (p *profile) computing(outputs []logical.Column, exprs []*eval.Expr) *profi
 func (o *Optimizer) profile(n logical.Node) *profile {
 	if o.profiles[n] == nil {
 		p := o.newProfile(n)
+		logical.Interrupt(o.env.Interrupted())
 		p.rows = min(p.rows, 1e30) // a long chain of cross products must not reach infinity
 		o.profiles[n] = p
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/hivesh/hivesh/functions/eval"
 	"github.com/hivesh/hivesh/lang/lists"
-	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/lang/vector"
 	"github.com/hivesh/hivesh/plan/logical"
 )
@@ -20,10 +19,10 @@ func (o *Optimizer) filtered(in *profile, terms []*eval.Expr) *profile {
 	share := o.selectivity(in, terms)
 	p := in.thinned(share)
 	stretch := 1.0 // of the table, to which terms on its sorted columns confine the rows
-	narrowed := map[eval.ColumnID]bool{}
+	narrowed, byColumn := map[eval.ColumnID]bool{}, termsByColumn(terms)
 	for _, id := range logical.Reads(terms...) {
 		s, known := p.columns[id]
-		own := termsOn(terms, eval.Column(id, types.Void))
+		own := byColumn[id]
 		if !known || len(own) == 0 {
 			continue
 		}

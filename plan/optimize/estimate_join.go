@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/hivesh/hivesh/functions/eval"
@@ -86,6 +87,9 @@ func (o *Optimizer) joinProfile(j *logical.Join) *profile {
 	}
 	p := beside(left.thinned(rows/max(left.rows, 1)), right.thinned(rows/max(right.rows, 1)))
 	p.rows = max(1, rows)
+	if !j.Kind.YieldsPairs() { // a long chain of such joins must not collect all their columns
+		defer maps.DeleteFunc(p.columns, func(id eval.ColumnID, _ spread) bool { _, dropped := right.columns[id]; return dropped })
+	}
 	if j.Kind != logical.InnerJoin && j.Kind != logical.SemiJoin {
 		return p
 	}

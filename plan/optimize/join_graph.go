@@ -94,7 +94,8 @@ func (g *joinGraph) add(n logical.Node, prepare func(logical.Node) logical.Node)
 		if needs == 0 || j.Kind == logical.SingleJoin {
 			needs = left // joined any earlier, a single join might fail on a row that a later join would drop
 		}
-		right = g.addRelation(relation{node: j.Right, join: &j, needs: needs}, j.Columns()[len(j.Left.Columns()):])
+		added := j.WithInputs([]logical.Node{&logical.Values{}, j.Right})
+		right = g.addRelation(relation{node: j.Right, join: &j, needs: needs}, added.Columns())
 	}
 	if flipped {
 		back, _ := j.Flipped()

@@ -9,7 +9,8 @@ import (
 //
 //	Project(b = a + 1, Project(a = x * 2, in)) => Project(b = x * 2 + 1, in)
 //
-// It does not if that would compute something twice, or put a call that is not [movable] under a CASE that skips rows.
+// It does not if that would compute something twice, nest without end, or put a call that is not [movable] under a CASE that
+// skips rows.
 func mergeProjects(n logical.Node) logical.Node {
 	outer, ok := n.(*logical.Project)
 	if !ok {
@@ -23,7 +24,7 @@ func mergeProjects(n logical.Node) logical.Node {
 	countUses(outer.Exprs, uses)
 	for i, e := range inner.Exprs {
 		column := inner.Outputs[i]
-		if e.Kind == eval.CallKind && (uses[column.ID] > 1 || !movable(e) && !contains(outer.Exprs, column.Ref())) {
+		if e.Kind == eval.CallKind && (uses[column.ID] > 1 || exprSize(e, maxGrowth) > maxGrowth || !movable(e) && !contains(outer.Exprs, column.Ref())) {
 			return n
 		}
 	}

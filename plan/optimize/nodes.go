@@ -86,7 +86,7 @@ func leftward(j *logical.Join) (_ *logical.Join, flipped bool) {
 	return j, false
 }
 
-// origin follows a column one step down, to an input that holds all of its values.
+// origin follows one of a node's columns one step down, to an input that holds all of its values.
 func origin(n logical.Node, column *eval.Expr) (input logical.Node, source *eval.Expr) {
 	switch n := n.(type) {
 	case *logical.Project:
@@ -95,35 +95,25 @@ func origin(n logical.Node, column *eval.Expr) (input logical.Node, source *eval
 		if i := position(n.KeyOutputs, column.Column); i >= 0 && n.Sets == nil {
 			return n.Input, n.Keys[i]
 		}
-	case *logical.Filter, *logical.Sort, *logical.Limit, *logical.Window, *logical.Generate:
-		input = n.Inputs()[0]
-		if yields(input, column) {
-			return input, column
+	case *logical.Filter, *logical.Sort, *logical.Limit:
+		return n.Inputs()[0], column
+	case *logical.Window:
+		if position(n.Outputs, column.Column) < 0 {
+			return n.Input, column
+		}
+	case *logical.Generate:
+		if position(n.Outputs, column.Column) < 0 {
+			return n.Input, column
 		}
 	case *logical.Join:
-		if preservesLeft(n.Kind) && yields(n.Left, column) {
-			return n.Left, column
-		}
-		if preservesRight(n.Kind) && yields(n.Right, column) {
+		switch onRight := logical.Yields(n.Right).Has(column.Column); {
+		case onRight && preservesRight(n.Kind):
 			return n.Right, column
+		case !onRight && preservesLeft(n.Kind) && (n.Kind != logical.MarkJoin || n.Mark.ID != column.Column):
+			return n.Left, column
 		}
 	}
 	return nil, nil
-}
-
-// yields reports whether a column is among a node's, without listing those of every join below it.
-func yields(n logical.Node, column *eval.Expr) bool {
-	switch n := n.(type) {
-	case *logical.Filter:
-		return yields(n.Input, column)
-	case *logical.Scan:
-		return slices.ContainsFunc(n.Outputs, func(c logical.ScanColumn) bool { return c.ID == column.Column })
-	case *logical.Join:
-		if n.Kind <= logical.FullJoin {
-			return yields(n.Right, column) || yields(n.Left, column)
-		}
-	}
-	return position(n.Columns(), column.Column) >= 0
 }
 
 // unique reports whether no two of a node's rows agree on the columns. With none, it has at most one row.

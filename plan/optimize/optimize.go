@@ -88,7 +88,10 @@ func eachTree(r rule) func(*Optimizer) error {
 // eachNode applies a rule to each node, inputs first.
 func eachNode(r rule) func(*Optimizer) error {
 	return eachTree(func(o *Optimizer, tree logical.Node) logical.Node {
-		return logical.Rewrite(tree, func(n logical.Node) logical.Node { return r(o, n) })
+		return logical.Rewrite(tree, func(n logical.Node) logical.Node {
+			logical.Interrupt(o.env.Interrupted())
+			return r(o, n)
+		})
 	})
 }
 
@@ -96,6 +99,7 @@ func eachNode(r rule) func(*Optimizer) error {
 type Optimizer struct {
 	env      *functions.Env
 	plan     *logical.Plan
+	copied   int  // the nodes that subqueries have made copies of
 	large    bool // the statement reads enough for costs to matter; known in the second phase
 	profiles map[logical.Node]*profile
 	tables   map[tableKey]*tableProfile
@@ -118,7 +122,8 @@ func (o *Optimizer) Choose(plan *logical.Plan, measured []Measurement) (*logical
 	return o.run(choices(), plan)
 }
 
-func (o *Optimizer) run(passes []pass, plan *logical.Plan) (*logical.Plan, error) {
+func (o *Optimizer) run(passes []pass, plan *logical.Plan) (_ *logical.Plan, err error) {
+	defer logical.Recover(&err)
 	o.plan = &logical.Plan{IDs: plan.IDs, Outputs: slices.Clone(plan.Outputs), Shares: slices.Clone(plan.Shares)}
 	for _, p := range passes {
 		if !p.when(o) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hivesh/hivesh/functions/eval"
+	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/lists"
 	"github.com/hivesh/hivesh/lang/vector"
 	"github.com/hivesh/hivesh/plan/logical"
@@ -51,9 +52,13 @@ func trimScan(scan *logical.Scan, need logical.Set) *logical.Scan {
 
 type pruner struct {
 	*Optimizer
-	narrow bool
-	wanted []logical.Set // of each share
+	narrow  bool
+	wanted  []logical.Set // of each share
+	carried int           // the columns that enter a node which holds or copies rows, over all such nodes
 }
+
+// maxCarried bounds the size of a plan, in which each of n joins or windows may carry the results of all before it.
+const maxCarried = 2_000_000
 
 func (p *pruner) run() error {
 	p.wanted = make([]logical.Set, len(p.plan.Shares))
@@ -63,17 +68,20 @@ func (p *pruner) run() error {
 	for id, share := range slices.Backward(p.plan.Shares) {
 		p.plan.Shares[id] = p.exactly(share, p.wanted[id])
 	}
+	if p.carried > maxCarried {
+		return diag.Semanticf(0, diag.Pos{}, "The statement's joins, windows and lateral views carry more than %d columns between them", maxCarried).
+			WithHint("Compute some of its columns in a statement of their own.")
+	}
 	return p.tidyShares()
 }
 
 // exactly prunes the input of a node that holds or copies rows.
 func (p *pruner) exactly(n logical.Node, need logical.Set) logical.Node {
 	n = p.prune(n, need)
-	if p.narrow {
-		columns := n.Columns()
-		if kept := need.Pick(columns); len(kept) < len(columns) {
-			return keep(n, kept)
-		}
+	logical.Interrupt(p.env.Interrupted())
+	wanted, idle := lists.Partition(logical.Yields(n), need.Has)
+	if p.carried += len(wanted); p.narrow && len(idle) > 0 {
+		return keep(n, need.Of(n))
 	}
 	return n
 }
@@ -91,6 +99,7 @@ func needed[T any](items []T, columns []logical.Column, need logical.Set) []T {
 
 // prune returns a node that yields at least those of the needed columns that n does.
 func (p *pruner) prune(n logical.Node, need logical.Set) logical.Node {
+	logical.Interrupt(p.env.Interrupted())
 	n = p.trim(n, need)
 	reads := logical.Reads(logical.Exprs(n)...)
 	input := p.prune
@@ -152,5 +161,5 @@ func (p *pruner) trim(n logical.Node, need logical.Set) logical.Node {
 // idle reports whether a join yields each left row once, and adds nothing that is needed.
 func (p *pruner) idle(j *logical.Join, need logical.Set) bool {
 	return j.Kind == logical.MarkJoin && !need.Has(j.Mark.ID) ||
-		j.Kind == logical.LeftJoin && len(need.Pick(j.Right.Columns())) == 0 && p.matchesOnce(j)
+		j.Kind == logical.LeftJoin && len(need.Of(j.Right)) == 0 && p.matchesOnce(j)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/hivesh/hivesh/functions/eval"
 	"github.com/hivesh/hivesh/lang/lists"
 	"github.com/hivesh/hivesh/lang/settings"
+	"github.com/hivesh/hivesh/lang/vector"
 	"github.com/hivesh/hivesh/plan/logical"
 )
 
@@ -24,9 +25,31 @@ func (o *Optimizer) pushFilters() error {
 		o.plan.Outputs[i].Input = p.push(o.plan.Outputs[i].Input, nil)
 	}
 	for id, share := range slices.Backward(o.plan.Shares) {
-		o.plan.Shares[id] = p.push(share, o.simplifyTerms([]*eval.Expr{eval.OrOf(p.readers[id]...)}))
+		wanted := o.simplifyTerms([]*eval.Expr{eval.OrOf(p.readers[id]...)})
+		o.plan.Shares[id] = p.push(share, affordable(wanted, callsPerReader*len(p.readers[id])))
 	}
 	return nil
+}
+
+// callsPerReader bounds the filter that a share gets from its readers.
+const callsPerReader = 200
+
+// affordable leaves out the terms past a number of calls. The readers of a share test theirs anyway, and a chain of shares
+// would otherwise pass on ever more.
+func affordable(terms []*eval.Expr, left int) []*eval.Expr {
+	kept, _ := lists.Partition(terms, func(term *eval.Expr) bool {
+		calls := 0
+		term.Walk(func(part *eval.Expr) bool {
+			calls += int(vector.Bit(part.Kind == eval.CallKind))
+			return calls <= left
+		})
+		if calls > left {
+			return false
+		}
+		left -= calls
+		return true
+	})
+	return kept
 }
 
 type pusher struct {
@@ -37,6 +60,7 @@ type pusher struct {
 
 // push returns the rows of n that pass the terms, which are movable.
 func (p *pusher) push(n logical.Node, terms []*eval.Expr) logical.Node {
+	logical.Interrupt(p.env.Interrupted())
 	switch n := n.(type) {
 	case *logical.Filter:
 		return p.throughFilter(n, terms)
@@ -135,17 +159,25 @@ func (p *pusher) through(n logical.Node, terms []*eval.Expr, outputs []logical.C
 	return p.stop(n.WithInputs([]logical.Node{p.push(n.Inputs()[0], below)}), above)
 }
 
+// maxGrown bounds the terms that may grow at one node. In a chain of n filtered layers, each would otherwise rewrite n.
+const maxGrown = 16
+
 // rewriteTerms applies s to the terms that go below, but for any that it would grow too much: those join the others.
 func (p *pusher) rewriteTerms(below, above []*eval.Expr, s logical.Substitution) (_, _ []*eval.Expr) {
 	const huge = 1 << 20
 	var rewritten []*eval.Expr
+	grown := 0
 	for _, term := range below {
-		switch e := s.Expr(term); {
-		case e == term:
+		e := s.Expr(term)
+		if e == term {
 			rewritten = append(rewritten, e)
-		case exprSize(e, huge) > exprSize(term, huge)+4*maxGrowth:
+			continue
+		}
+		growth := exprSize(e, huge) - exprSize(term, huge)
+		grown += int(vector.Bit(growth > 0))
+		if growth > 4*maxGrowth || growth > 0 && grown > maxGrown {
 			above = append(above, term)
-		default:
+		} else {
 			rewritten = append(rewritten, p.simplifyTerms([]*eval.Expr{e})...)
 		}
 	}

@@ -32,13 +32,13 @@ func (p *pusher) throughJoin(j *logical.Join, terms []*eval.Expr) logical.Node {
 	case logical.FullJoin:
 		above = terms
 	case logical.InnerJoin:
-		on = merge(on, terms)
-		on = merge(on, transitiveTerms(j, on, on))
+		on = slices.Concat(on, terms)
+		on = merge(on, transitiveTerms(j, left, right, on, on))
 		toLeft, on = split(on, left)
 		toRight, on = split(on, right)
 	default:
 		toLeft, above = split(terms, left)
-		derived := transitiveTerms(j, on, merge(on, toLeft))
+		derived := transitiveTerms(j, left, right, on, slices.Concat(on, toLeft))
 		toRight, on = split(on, right)
 		derivedRight, _ := lists.Partition(derived, right.Covers)
 		toRight = merge(toRight, derivedRight)

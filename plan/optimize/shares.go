@@ -22,8 +22,17 @@ func (o *Optimizer) twice(n logical.Node) (first, second logical.Node, copies lo
 	if len(freeColumns(n)) == 0 {
 		n = o.share(n)
 	}
-	second, copies = logical.Clone(n, o.plan.IDs)
+	second, copies = o.copyOf(n)
 	return n, second, copies
+}
+
+// maxCopied bounds the copies that subqueries need, which can double with each level of them.
+const maxCopied = 20_000
+
+// copyOf is [logical.Clone] that counts towards maxCopied.
+func (o *Optimizer) copyOf(n logical.Node) (logical.Node, logical.Substitution) {
+	logical.Walk(n, func(logical.Node) { o.copied++ })
+	return logical.Clone(n, o.plan.IDs)
 }
 
 // tidyShares drops the shares that nothing reads, puts one that has a single reader in that reader's place, and numbers

@@ -102,14 +102,16 @@ func factor(e *eval.Expr) *eval.Expr {
 		return e
 	}
 	alternatives := lists.Map(e.Args, eval.Conjuncts)
-	common, _ := lists.Partition(alternatives[0], func(term *eval.Expr) bool {
-		return lists.All(alternatives[1:], func(terms []*eval.Expr) bool { return contains(terms, term) })
-	})
+	common := alternatives[0]
+	for i := 1; i < len(alternatives) && len(common) > 0; i++ {
+		common, _ = lists.Partition(common, among(alternatives[i]))
+	}
 	if len(common) == 0 {
 		return e
 	}
+	isCommon := among(common)
 	rest := lists.Map(alternatives, func(terms []*eval.Expr) *eval.Expr {
-		_, own := lists.Partition(terms, func(term *eval.Expr) bool { return contains(common, term) })
+		_, own := lists.Partition(terms, isCommon)
 		return eval.AndOf(own...)
 	})
 	return eval.AndOf(append(common, eval.OrOf(rest...))...)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hivesh/hivesh/functions/eval"
+	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/lists"
 	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/lang/vector"
@@ -17,6 +18,13 @@ func (o *Optimizer) unnestSubqueries() (err error) {
 	o.rewrite(func(n logical.Node) logical.Node {
 		j, ok := n.(*logical.Join)
 		if !ok || !j.Subquery || err != nil {
+			return n
+		}
+		logical.Interrupt(o.env.Interrupted())
+		if o.copied > maxCopied {
+			err = diag.Semanticf(diag.UnsupportedSubquery, j.Pos,
+				"Unsupported SubQuery Expression: correlated subqueries need copies of more than %d operators", maxCopied).
+				WithHint("Write the innermost ones as joins.")
 			return n
 		}
 		d := o.newDecorrelator(j)

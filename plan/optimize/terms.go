@@ -63,6 +63,15 @@ func indexOf(exprs []*eval.Expr, e *eval.Expr) int {
 
 func contains(exprs []*eval.Expr, e *eval.Expr) bool { return indexOf(exprs, e) >= 0 }
 
+// among is contains for many questions about one list.
+func among(exprs []*eval.Expr) func(*eval.Expr) bool {
+	var known eval.Numbering
+	for _, e := range exprs {
+		known.Add(e)
+	}
+	return func(e *eval.Expr) bool { return known.Find(e) >= 0 }
+}
+
 // merge joins lists of terms, without those that are true or said twice.
 func merge(terms ...[]*eval.Expr) []*eval.Expr {
 	return withoutRepeats(eval.Conjuncts(eval.AndOf(slices.Concat(terms...)...)))
@@ -73,12 +82,10 @@ func withoutRepeats(exprs []*eval.Expr) []*eval.Expr {
 	if len(exprs) < 2 {
 		return exprs
 	}
-	seen := make(map[string]bool, len(exprs))
+	var seen eval.Numbering
 	kept, _ := lists.Partition(exprs, func(e *eval.Expr) bool {
-		key := e.Key()
-		repeated := seen[key] && movable(e)
-		seen[key] = true
-		return !repeated
+		before := len(seen.Exprs)
+		return seen.Add(e) == before || !movable(e)
 	})
 	return kept
 }
@@ -99,12 +106,16 @@ func exprSize(e *eval.Expr, limit int) int {
 // the rest imply about those columns.
 func split(terms []*eval.Expr, columns logical.Set) (within, rest []*eval.Expr) {
 	within, rest = lists.Partition(terms, columns.Covers)
+	var weaker []*eval.Expr
 	for _, term := range rest {
-		if weaker := implied(term, columns); weaker != nil {
-			within = append(within, weaker)
+		if e := implied(term, columns); e != nil {
+			weaker = append(weaker, e)
 		}
 	}
-	return merge(within), rest
+	if weaker != nil {
+		within = merge(within, weaker)
+	}
+	return within, rest
 }
 
 // implied returns a condition on the columns that is true wherever e is, or nil.

@@ -27,6 +27,7 @@ type chooser struct {
 }
 
 func (c *chooser) choose(n logical.Node) *node {
+	logical.Interrupt(c.Interrupted())
 	chosen, inputs := newNode(n), n.Inputs()
 	var err error
 	switch n := n.(type) {

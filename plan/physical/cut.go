@@ -66,7 +66,9 @@ func (c *cutter) compute(n *node, w want) *flow {
 		w.columns = w.columns.Union(logical.Yields(n.Node))
 	}
 	w.keys = passableKeys(n.Node, w.keys)
+	logical.Interrupt(c.Interrupted())
 	f := c.dispatch(n, w)
+	logical.Interrupt(c.Interrupted())
 	f.node = n.rows
 	f.setSize(c.size(n.rows))
 	return f

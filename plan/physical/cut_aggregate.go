@@ -15,10 +15,10 @@ func (c *cutter) aggregate(n *logical.Aggregate, first firstStage, input *node, 
 	below := want{order: slices.ContainsFunc(n.Calls, eval.OrderSensitive), keys: w.keys}.reading(logical.Exprs(n)...)
 	f := c.cut(input, below)
 	if f.input == nil {
-		c.narrow(f, below.columns.Pick(n.Input.Columns()))
+		c.narrow(f, below.columns.Of(n.Input))
 		f = c.handOn(f)
 	} else if f.atScan() {
-		columns := below.columns.Pick(n.Input.Columns())
+		columns := below.columns.Of(n.Input)
 		c.add(f, &stage.Select{Exprs: f.exprs(logical.Refs(columns))}, named(columns))
 	}
 	group := &stage.Group{MapSide: settings.MapAggr.Get(c.Settings), KeyOrder: w.order}
@@ -30,7 +30,7 @@ func (c *cutter) aggregate(n *logical.Aggregate, first firstStage, input *node, 
 		for _, call := range n.Calls {
 			read = read.reading(call.Args...)
 		}
-		group.Keys, group.Defaults = c.expand(f, n, n.Keys, read.columns.Pick(n.Input.Columns()))
+		group.Keys, group.Defaults = c.expand(f, n, n.Keys, read.columns.Of(n.Input))
 	case len(n.Keys) == 0:
 		group.Defaults = [][]vector.Value{{}}
 	default:

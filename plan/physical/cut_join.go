@@ -12,7 +12,7 @@ import (
 
 // step is the join between two layouts, whose keys are already by position. It yields the wanted columns.
 func (j *join) step(left, right layout, leftKeys, rightKeys []*eval.Expr, wanted logical.Set) (stage.Join, layout) {
-	outputs := wanted.Pick(j.Columns())
+	outputs := wanted.Of(j.Join)
 	both := left.beside(right)
 	step := stage.Join{Kind: j.Kind, LeftKeys: leftKeys, RightKeys: rightKeys, NullSafe: j.nullSafe, Residual: both.exprs(j.residual)}
 	step.Searches = lists.Map(j.searches, func(s stage.Search) stage.Search { return byPosition(s, left, right) })
@@ -36,7 +36,7 @@ func (c *cutter) join(joins []*join, inputs []*node, w want) *flow {
 // side cuts one side of a join down to the columns that it must carry, and returns its keys over those.
 func (c *cutter) side(n *node, keys []*eval.Expr, w want) (*flow, []*eval.Expr) {
 	f := c.cut(n, w)
-	return f, c.carry(f, w.columns.Pick(n.Columns()), keys)
+	return f, c.carry(f, w.columns.Of(n.Node), keys)
 }
 
 func (c *cutter) mapJoin(j *join, inputs []*node, w want) *flow {

@@ -58,7 +58,7 @@ func (f *flow) rename(columns []logical.Column, refs []*eval.Expr) {
 }
 
 func (c *cutter) generate(n *logical.Generate, input *node, w want) *flow {
-	kept := w.columns.Pick(n.Input.Columns())
+	kept := w.columns.Of(n.Input)
 	f := c.cut(input, w.reading(n.Args...))
 	step := &stage.Generate{Name: n.Name, Args: f.exprs(n.Args), Outer: n.Outer, Keep: f.positions(kept)}
 	c.add(f, step, numbered(slices.Concat(kept, n.Outputs)))

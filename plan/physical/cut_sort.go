@@ -14,7 +14,7 @@ func (c *cutter) sortInput(input *node, by []*eval.Expr, keys []eval.SortKey, w 
 	exprs := slices.Concat(by, lists.Map(keys, func(key eval.SortKey) *eval.Expr { return key.Expr }))
 	w = want{columns: w.columns, order: true, keys: w.keys}.reading(exprs...)
 	f := c.cut(input, w)
-	exprs = c.carry(f, w.columns.Pick(input.Columns()), exprs)
+	exprs = c.carry(f, w.columns.Of(input.Node), exprs)
 	sort := &stage.Sort{By: exprs[:len(by):len(by)], Keys: slices.Clone(keys)}
 	for i := range sort.Keys {
 		sort.Keys[i].Expr = exprs[len(by)+i]
@@ -55,7 +55,7 @@ func (c *cutter) limit(n *logical.Limit, input *node, w want) *flow {
 		f = c.cut(input, below)
 	}
 	if f.atScan() {
-		c.narrow(f, w.columns.Pick(n.Columns()))
+		c.narrow(f, w.columns.Of(n))
 	}
 	if !w.result && !f.inOneReducer() {
 		// Each task keeps enough rows, and one reducer takes the first of all those.

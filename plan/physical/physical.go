@@ -21,6 +21,7 @@ import (
 
 // Options is what the choices depend on, beside the plan.
 type Options struct {
+	Interrupted func() error // fails once the statement is cancelled
 	Settings    settings.Values
 	Estimate    func(logical.Node) optimize.Size
 	MemoryLimit int64 // in bytes
@@ -28,7 +29,8 @@ type Options struct {
 }
 
 // Stages plans how an optimized plan runs.
-func Stages(plan *logical.Plan, options Options) (*stage.Plan, error) {
+func Stages(plan *logical.Plan, options Options) (_ *stage.Plan, err error) {
+	defer logical.Recover(&err)
 	roots, err := choose(plan, options)
 	if err != nil {
 		return nil, err

@@ -93,6 +93,7 @@ func (c Case) Stages() (*stage.Plan, error) {
 		return nil, err
 	}
 	return physical.Stages(plan, physical.Options{
-		Settings: c.Settings, Estimate: optimizer.Estimate, MemoryLimit: 128 << 20, Explain: c.Explain != nil,
+		Interrupted: func() error { return nil },
+		Settings:    c.Settings, Estimate: optimizer.Estimate, MemoryLimit: 128 << 20, Explain: c.Explain != nil,
 	})
 }

@@ -45,7 +45,8 @@ func planStages(e command.Env, bound *logical.Plan, blocks scans.ChooseBlocks, f
 		return nil, err
 	}
 	plan, err := physical.Stages(optimized, physical.Options{
-		Settings: e.Settings, Estimate: optimizer.Estimate, MemoryLimit: e.Session.MemoryLimit(e.Settings), Explain: forExplain,
+		Interrupted: e.Functions.Interrupted, Settings: e.Settings, Estimate: optimizer.Estimate,
+		MemoryLimit: e.Session.MemoryLimit(e.Settings), Explain: forExplain,
 	})
 	if err == nil {
 		explain.NumberStages(plan, e.Settings)

@@ -133,7 +133,8 @@ func isFilled(e command.Env, ids *logical.IDs, limit *logical.Limit) bool {
 // runHere runs a plan whose scans have their parts: as it is, in this process whatever the engine, and with no log.
 func runHere(e command.Env, plan *logical.Plan, options job.Options) error {
 	stages, err := physical.Stages(plan, physical.Options{
-		Settings: e.Settings, Estimate: optimize.New(e.Functions).Estimate, MemoryLimit: e.Session.MemoryLimit(e.Settings),
+		Interrupted: e.Functions.Interrupted, Settings: e.Settings, Estimate: optimize.New(e.Functions).Estimate,
+		MemoryLimit: e.Session.MemoryLimit(e.Settings),
 	})
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/hivesh/hivesh/lang/types"
@@ -33,8 +34,8 @@ func (j *job) newTree(s *stageRun, ops []*stage.Op, schema []types.Type, tail []
 			return nil, err
 		}
 		node := &pipeline.Node{Next: below.roots, Stats: j.statsOf(op.ID)}
-		if node.Operator, err = j.newOperator(s, op, schema); err != nil {
-			return nil, err
+		if node.Operator, err = j.newOperator(s, op, schema); cmp.Or(err, j.runner.Err()) != nil {
+			return nil, cmp.Or(err, j.runner.Err())
 		}
 		t.roots, t.nodes = append(t.roots, j.withCensus(s, op, node)), append(append(t.nodes, node), below.nodes...)
 	}

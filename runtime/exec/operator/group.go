@@ -65,7 +65,7 @@ func newGroup(work *stage.Group, place placement, store *shuffle.Store, env *fun
 		g.addCall(i, call)
 	}
 	if len(g.feeds) == 0 {
-		g.feeds = []*groupFeed{{columns: &widened{slices.Clone(work.Keys)}}}
+		g.feeds = []*groupFeed{{columns: startingWith(work.Keys)}}
 	}
 	for _, feed := range g.feeds {
 		states := typesOf(work.Keys)
@@ -87,7 +87,7 @@ func newGroup(work *stage.Group, place placement, store *shuffle.Store, env *fun
 }
 
 func (g *group) addCall(index int, call eval.Aggregate) {
-	feed := &groupFeed{columns: &widened{slices.Clone(g.Keys)}}
+	feed := &groupFeed{columns: startingWith(g.Keys)}
 	distinct := call.Distinct && !g.FromStates
 	if distinct {
 		feed.columns.add(call.Args...)

@@ -35,7 +35,7 @@ func gainsByNumbers(work *stage.Group) bool {
 }
 
 func newNumberedGroup(work *stage.Group, place placement, store *shuffle.Store, env *functions.Env) (_ *numberedGroup, err error) {
-	columns, rest := &widened{slices.Clone(work.Keys)}, *work
+	columns, rest := startingWith(work.Keys), *work
 	rest.Keys = widen(typesOf(work.Keys)).exprs
 	rest.Calls = lists.Map(work.Calls, func(call eval.Aggregate) eval.Aggregate {
 		call.Args = lists.Map(call.Args, func(arg *eval.Expr) *eval.Expr {

@@ -77,11 +77,11 @@ func (s *searchSide) evaluate(batch *vector.Batch, rows, heavy []int32) (passed 
 
 // dimensions lists the distinct values of the right rows that a search bounds, and its bounds as limits on those.
 func dimensions(s stage.Search) (values []*eval.Expr, limits []keys.Limit) {
-	distinct := &widened{}
+	var distinct eval.Numbering
 	for _, bound := range s.Bounds {
-		limits = append(limits, keys.Limit{Dimension: distinct.add(bound.Right)[0], Upper: bound.Upper, Strict: bound.Strict})
+		limits = append(limits, keys.Limit{Dimension: distinct.Add(bound.Right), Upper: bound.Upper, Strict: bound.Strict})
 	}
-	return distinct.exprs, limits
+	return distinct.Exprs, limits
 }
 
 // build indexes the rows of heavy keys that the search could find.

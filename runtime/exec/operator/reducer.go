@@ -7,6 +7,7 @@ import (
 
 	"github.com/hivesh/hivesh/functions"
 	"github.com/hivesh/hivesh/functions/eval"
+	"github.com/hivesh/hivesh/lang/lists"
 	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/lang/vector"
 	"github.com/hivesh/hivesh/plan/stage"
@@ -100,27 +101,40 @@ func (p *placement) EndMorsel() error {
 // widened is an input's columns and then whichever of some expressions are not among them. It lets a key be computed
 // once and travel with its row, which a key such as rand() needs.
 type widened struct {
-	exprs []*eval.Expr
+	exprs     []*eval.Expr
+	known     int // how many of those are numbered
+	distinct  eval.Numbering
+	positions []int // the first of each distinct expression
 }
 
 func widen(schema []types.Type) *widened {
-	w := &widened{}
+	exprs := make([]*eval.Expr, len(schema))
 	for i, t := range schema {
-		w.exprs = append(w.exprs, eval.Column(eval.ColumnID(i), t))
+		exprs[i] = eval.Column(eval.ColumnID(i), t)
 	}
-	return w
+	return startingWith(exprs)
 }
+
+// startingWith has the given columns in place of an input's.
+func startingWith(exprs []*eval.Expr) *widened { return &widened{exprs: slices.Clone(exprs)} }
 
 // add returns the positions of the expressions' columns.
 func (w *widened) add(exprs ...*eval.Expr) []int {
-	positions := make([]int, len(exprs))
-	for i, e := range exprs {
-		positions[i] = slices.IndexFunc(w.exprs, e.Equal)
-		if positions[i] < 0 || !e.Deterministic() {
-			positions[i], w.exprs = len(w.exprs), append(w.exprs, e)
+	return lists.Map(exprs, func(e *eval.Expr) int {
+		if at := int(e.Column); e.Kind == eval.ColumnKind && at < len(w.exprs) && w.exprs[at].Equal(e) {
+			return at
 		}
-	}
-	return positions
+		for ; w.known < len(w.exprs); w.known++ {
+			if w.distinct.Add(w.exprs[w.known]) == len(w.positions) {
+				w.positions = append(w.positions, w.known)
+			}
+		}
+		if number := w.distinct.Find(e); number >= 0 && e.Deterministic() {
+			return w.positions[number]
+		}
+		w.exprs = append(w.exprs, e)
+		return len(w.exprs) - 1
+	})
 }
 
 func (w *widened) schema() []types.Type { return typesOf(w.exprs) }
