@@ -41,7 +41,7 @@ var (
 	QualifiesUnionHeader = &Behaviour{
 		"A header calls the columns of a set operation _u1.name.", "Set hive.resultset.use.unique.column.names=false.", onlyHive3,
 	}
-	NamesOnlyLastWindow    = &Behaviour{"Only the calls over a select list's last window are named f_window_n.", "Name each with AS.", onlyHive4}
+	NamesOnlyLastWindow    = &Behaviour{"Only the calls over a select list's last window are named f_window_n.", "", both}
 	NamesWindowOfAggregate = &Behaviour{"A window call that holds an aggregate is named f_window_0, and not _c0.", "Name it with AS.", onlyHive4}
 )
 
