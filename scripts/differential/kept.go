@@ -27,6 +27,8 @@ var keptDifferences = []keptDifference{
 	{"", ` in \(`, `(^|\t)-0\t`},                                  // its list has no -0
 	{"", `coalesce\(.*(vc|varchar)`, `(^|\t)\d{4}-\n`},            // it cuts a time to a VARCHAR's length
 	{"", `(lower|mask\w*)\(.*(\bc\b| char\()`, ``},                // it pads a CHAR by the plan
+	{"", `avg\(b\)`, `E15\n`},                                     // its sum wraps around
+	{"", `(var|stddev)\w*\(sn\)`, `E-\d\d\t`},                     // it subtracts sums of squares
 	{"", `initcap`, `İ`},                                          // it lowers one letter to two
 	{"", `'sum\(a/b\)'`, `1e2`},                                   // its XPath reads no exponent
 }
