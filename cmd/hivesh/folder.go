@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -14,6 +15,9 @@ import (
 	"github.com/hivesh/hivesh/cmd/hivesh/project/graph"
 	"github.com/hivesh/hivesh/runtime/session"
 )
+
+// gcPercent is high since a rehearsal makes much garbage and keeps little.
+const gcPercent = 300
 
 // folder holds the flags of the commands that take a folder of scripts.
 type folder struct {
@@ -48,6 +52,7 @@ func (f *folder) withOptions(config session.Config, paths []string, use func(*se
 
 // graph builds the graph of some paths.
 func (f *folder) graph(ctx context.Context, paths []string, afresh bool) (g *graph.Graph, _ error) {
+	debug.SetGCPercent(gcPercent)
 	err := f.withOptions(session.Config{Rehearsal: true}, paths, func(engine *session.Engine, options graph.Options) (err error) {
 		options.Afresh = afresh
 		g, err = graph.Build(ctx, engine, options)

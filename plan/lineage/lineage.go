@@ -12,6 +12,7 @@ import (
 
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/lang/lists"
+	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/plan/logical"
 )
 
@@ -33,9 +34,10 @@ func DatasetOf(table *catalog.Table) Dataset {
 	return Dataset{Table: table.Name, Temporary: table.Temporary}
 }
 
+// String masks any secret in a URL.
 func (d Dataset) String() string {
 	if d.Table.Table == "" {
-		return d.Path
+		return settings.Redact(d.Path)
 	}
 	return d.Table.String()
 }

@@ -119,6 +119,11 @@ func (p Partitions) key(table *catalog.Table, key int) textKey {
 	return textKey{table.Name, table.PartitionKeys[key].Name, slices.Compact(values)}
 }
 
+// Spelling compares a value of a partition key, given as text, with the partitions that are known.
+func (p Partitions) Spelling(table *catalog.Table, key, text string, bounds bool) []Trap {
+	return p.key(table, catalog.ColumnIndex(table.PartitionKeys, key)).misspelt(vector.StringValue(text), bounds, diag.Pos{})
+}
+
 func (k textKey) misspelt(value vector.Value, bounds bool, pos diag.Pos) []Trap {
 	if len(k.values) == 0 || value.Null {
 		return nil

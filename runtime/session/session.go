@@ -22,6 +22,7 @@ import (
 	"github.com/hivesh/hivesh/plan/bind"
 	"github.com/hivesh/hivesh/plan/stage"
 	"github.com/hivesh/hivesh/runtime/command"
+	"github.com/hivesh/hivesh/runtime/command/dfs"
 	"github.com/hivesh/hivesh/runtime/format"
 	"github.com/hivesh/hivesh/runtime/format/builtin"
 )
@@ -153,6 +154,10 @@ func (s *Session) Execute(ctx context.Context, statement script.Statement, clien
 		err = unset[0].In("a path")
 	} else if err = s.checkCommand(name, text, relayed); err == nil {
 		err = s.runCommand(ctx, name, args, relayed)
+	}
+	if name == "dfs" && s.tracks {
+		words, _ := splitWords(args)
+		summary.Effects = dfs.Effects(words, s.warehouse.Resolver(s.settings))
 	}
 	summary.Command, summary.Fetched, summary.Elapsed = name != "", relayed.rows, time.Since(start)
 	return summary, err

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/cmd/hivesh/project/graph"
 	"github.com/hivesh/hivesh/cmd/hivesh/shell"
 	"github.com/hivesh/hivesh/cmd/hivesh/shell/output"
@@ -45,11 +46,12 @@ func Findings(g *graph.Graph, upgrade bool) []Finding {
 		broken[view.By] = append(broken[view.By], view)
 	}
 	var all []Finding
-	silenced, lost := silences{}, losses{}
+	silenced, lost, spelt := silences{}, losses{}, spellings{g.Tables, map[catalog.TableName][][]string{}}
 	for _, s := range g.Scripts {
 		notes := lost.follow(s)
 		for _, statement := range s.Statements {
-			found := slices.DeleteFunc(notices(statement, upgrade), func(f Finding) bool { return silenced.covers(statement, f) })
+			found := append(spelt.compare(statement), notices(statement, upgrade)...)
+			found = slices.DeleteFunc(found, func(f Finding) bool { return silenced.covers(statement, f) })
 			if statement.Failure != nil {
 				found = append(found, failure(statement))
 			}

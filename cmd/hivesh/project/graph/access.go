@@ -22,6 +22,11 @@ type Read struct {
 	By *Statement
 }
 
+// takesUp reports whether it is a table's reading of its own folder, as by MSCK.
+func (r Read) takesUp(table lineage.Dataset) bool {
+	return r.By != nil && slices.ContainsFunc(r.By.Effects.Writes, func(w lineage.Write) bool { return w.Dataset == table && w.From == nil })
+}
+
 // Write is a write and its statement.
 type Write struct {
 	lineage.Write
@@ -85,7 +90,7 @@ func sharedFiles(scripts []*Script) (shared []SharedFiles) {
 	pair := func(writes, reads []SharedFiles) {
 		for _, w := range writes {
 			for _, r := range reads {
-				if w.Write.Dataset != r.Read.Dataset {
+				if w.Write.Dataset != r.Read.Dataset && !r.Read.takesUp(w.Write.Dataset) {
 					shared = append(shared, SharedFiles{w.Writer, r.Reader, w.Write, r.Read})
 				}
 			}
@@ -105,7 +110,7 @@ func sharedFiles(scripts []*Script) (shared []SharedFiles) {
 			}
 		}
 	}
-	return slices.Clip(shared)
+	return shared
 }
 
 // folderOf is a location in one spelling, up to the folder of any wildcard.
@@ -113,8 +118,12 @@ func folderOf(location string) string {
 	if at := strings.IndexAny(location, "*?["); at >= 0 {
 		location = storage.Dir(location[:at+1])
 	}
-	if location == "" {
-		return ""
+	switch storage.Scheme(location) {
+	case "":
+		return location
+	case "hdfs", "viewfs", "webhdfs": // scripts spell one cluster's files with its name and without
+		_, path := storage.Split(location)
+		return path
 	}
 	return storage.Canonical(location)
 }

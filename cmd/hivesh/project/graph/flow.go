@@ -2,6 +2,7 @@ package graph
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/plan/lineage"
@@ -39,33 +40,44 @@ type Flow struct {
 	Defined map[Node]Place
 	Edges   []Edge
 
-	known    map[Edge]bool
-	into, of map[Field][]int
+	known    map[Edge]bool   // of the statements that may come twice
+	into, of map[Field][]int // made on first use
 }
 
 // Lineage gives the tables and columns that the scripts read and write, and how they flow into each other.
 func (g *Graph) Lineage() *Flow {
-	f := &Flow{Columns: map[Node][]string{}, Defined: map[Node]Place{}, known: map[Edge]bool{}, into: map[Field][]int{}, of: map[Field][]int{}}
+	f := &Flow{Columns: map[Node][]string{}, Defined: map[Node]Place{}, known: map[Edge]bool{}}
 	private, viewed := g.privateNames(), map[catalog.TableName]bool{}
 	for _, s := range g.Scripts {
 		t := tracer{Flow: f, graph: g, script: s.Name, scopes: map[lineage.Dataset]Place{}}
 		scoped := scopedWrites(s, private)
 		for _, statement := range s.Statements {
+			t.repeats = statement.File != s.File || len(statement.Effects.Writes) > 1
 			t.statement(statement, scoped, viewed)
 		}
 	}
-	t := tracer{Flow: f, graph: g}
+	t := tracer{Flow: f, graph: g, repeats: true}
 	for _, view := range g.Views {
 		if !viewed[view.Table] {
 			viewed[view.Table] = true
 			t.write(view, Node{Dataset: view.Dataset}, Place{})
 		}
 	}
-	for _, files := range g.Shared {
+	for _, files := range sharedFiles(append(slices.Clip(g.Scripts), g.readerOfAll())) {
 		t.script = files.Writer.Name
 		t.sharedFiles(files)
 	}
 	return f
+}
+
+// readerOfAll is a script that reads every table, so that one which no job reads is still seen to share files.
+func (g *Graph) readerOfAll() *Script {
+	all := &Script{}
+	for _, table := range g.Tables {
+		all.Reads = append(all.Reads, Read{Read: lineage.Read{Dataset: lineage.DatasetOf(table), Location: table.Location}})
+	}
+	slices.SortFunc(all.Reads, func(a, b Read) int { return strings.Compare(a.Location, b.Location) })
+	return all
 }
 
 // privateNames finds the tables that several scripts make anew, each for itself, since none reads another's.
@@ -116,6 +128,8 @@ type tracer struct {
 	graph  *Graph
 	script string
 	scopes map[lineage.Dataset]Place
+	// repeats says that an edge may come twice: from a file that several scripts source, or from two clauses of a MERGE.
+	repeats bool
 }
 
 func (t tracer) statement(statement *Statement, scoped map[*Statement]bool, viewed map[catalog.TableName]bool) {
@@ -181,6 +195,9 @@ func (t tracer) write(w lineage.Write, to Node, at Place) {
 
 // sharedFiles leads from what is written to what reads the same files. Their columns go by position.
 func (t tracer) sharedFiles(files SharedFiles) {
+	if _, used := t.Columns[Node{Dataset: files.Read.Dataset}]; !used && files.Read.Path != "" {
+		return
+	}
 	from, to := t.node(files.Write.Dataset), t.node(files.Read.Dataset)
 	edge := Edge{From: Field{Node: from}, To: Field{Node: to}, At: files.Write.By.Place(), Script: t.script}
 	t.add(edge)
@@ -192,15 +209,14 @@ func (t tracer) sharedFiles(files SharedFiles) {
 	}
 }
 
-func (f *Flow) add(edge Edge) {
-	key := edge
-	key.Script = "" // a file that several scripts source counts once
-	if f.known[key] {
-		return
+func (t tracer) add(edge Edge) {
+	if key := edge; t.repeats {
+		if key.Script = ""; t.known[key] {
+			return
+		}
+		t.known[key] = true
 	}
-	f.known[key] = true
-	f.into[edge.To], f.of[edge.From] = append(f.into[edge.To], len(f.Edges)), append(f.of[edge.From], len(f.Edges))
-	f.Edges = append(f.Edges, edge)
+	t.Edges = append(t.Edges, edge)
 }
 
 // Direction is against the flow, or with it.
@@ -214,6 +230,12 @@ const (
 
 // Next lists the edges that lead on from a field.
 func (f *Flow) Next(field Field, direction Direction) (edges []Edge) {
+	if f.of == nil {
+		f.into, f.of = map[Field][]int{}, map[Field][]int{}
+		for i, edge := range f.Edges {
+			f.into[edge.To], f.of[edge.From] = append(f.into[edge.To], i), append(f.of[edge.From], i)
+		}
+	}
 	positions := f.of[field]
 	if direction == Up {
 		positions = f.into[field]
@@ -244,5 +266,5 @@ func (f *Flow) Follow(fields []Field, direction Direction) (edges []Edge) {
 		edges = append(edges, next...)
 		return ends
 	})
-	return slices.Clip(edges)
+	return edges
 }

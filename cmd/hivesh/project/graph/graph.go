@@ -157,7 +157,7 @@ func newProject(ctx context.Context, engine *session.Engine, options Options) *p
 func (p *project) load() error {
 	reader := p.engine.NewSession(p.Session)
 	defer discard(reader)
-	first := &sheet{}
+	var first *sheet
 	var inits []*File
 	for _, name := range p.Init {
 		file, err := open(p.ctx, reader, name)
@@ -203,3 +203,8 @@ func (p *project) close() {
 
 // discard closes a session that has only rehearsed, and so has nothing to lose.
 func discard(s *session.Session) { _ = s.Close() }
+
+// IsView reports whether a name is that of a view, once the scripts have run.
+func (g *Graph) IsView(name catalog.TableName) bool {
+	return g.Tables[name] != nil && g.Tables[name].Kind == catalog.View
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/plan/lineage"
 )
 
@@ -201,9 +200,4 @@ func linkWriters(writers []writer) {
 			replacing = append(slices.DeleteFunc(replacing, func(earlier writer) bool { return slices.Equal(earlier.Partition, w.Partition) }), w)
 		}
 	}
-}
-
-// IsView reports whether a name is that of a view, once the scripts have run.
-func (g *Graph) IsView(name catalog.TableName) bool {
-	return g.Tables[name] != nil && g.Tables[name].Kind == catalog.View
 }

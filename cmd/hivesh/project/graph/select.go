@@ -1,7 +1,7 @@
 package graph
 
 import (
-	"fmt"
+	"errors"
 	"path"
 	"path/filepath"
 	"slices"
@@ -68,7 +68,7 @@ func (g *Graph) Unknown(typed, qualified string) error {
 	}
 	slices.Sort(names)
 	guess := diag.Executionf("No script reads, writes or defines %s.", typed).Suggest(qualified, names)
-	return fmt.Errorf("%s", strings.TrimSpace(guess.Message+" "+guess.Hint))
+	return errors.New(strings.TrimSpace(guess.Message + " " + guess.Hint))
 }
 
 // upstream adds to some scripts all that they need, and the writers of the tables below the views that match.

@@ -26,7 +26,7 @@ type Request struct {
 type entry struct {
 	Request *Request `json:"request,omitempty"`
 	Task    string   `json:"task,omitempty"`
-	Begins  bool     `json:"begins,omitempty"` // from the top
+	Begins  bool     `json:"begins,omitempty"` // again, from the top
 	Done    []uint64 `json:"done,omitempty"`   // the digests of statements
 }
 

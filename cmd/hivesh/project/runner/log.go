@@ -166,7 +166,7 @@ func (l *log) summary(interrupted bool) (complete bool) {
 // Print shows the tasks in an order in which they could run, each with those that it waits for and what it writes.
 func (p *Plan) Print(out io.Writer) error {
 	w := bufio.NewWriter(out)
-	numbers, passed := map[*task]int{}, map[*task][]int{}
+	number, passed := 0, map[*task][]int{} // for each task, the numbers that stand for it
 	for _, t := range p.tasks {
 		var after []int
 		for _, earlier := range t.after {
@@ -177,9 +177,9 @@ func (p *Plan) Print(out io.Writer) error {
 			passed[t] = after
 			continue
 		}
-		numbers[t] = len(numbers) + 1
-		passed[t] = []int{numbers[t]}
-		parts := []string{fmt.Sprintf("%d. %s", numbers[t], p.name(t))}
+		number++
+		passed[t] = []int{number}
+		parts := []string{fmt.Sprintf("%d. %s", number, p.name(t))}
 		if len(after) > 0 {
 			parts = append(parts, "after "+strings.ReplaceAll(strings.Trim(fmt.Sprint(after), "[]"), " ", ", "))
 		}

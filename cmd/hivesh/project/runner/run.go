@@ -34,6 +34,14 @@ var ErrFailed = errors.New("a script failed")
 func (r *Runner) Run(ctx context.Context) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+	for _, t := range r.Plan.tasks {
+		if t.again == "" {
+			continue
+		}
+		if err := r.Journal.add(entry{Task: t.key(), Begins: true}); err != nil { // this run may end before it gets there
+			return err
+		}
+	}
 	r.log = newLog(r.Err, r.Plan)
 	q, outcomes, running := newQueue(r.Plan.tasks), make(chan outcome), 0
 	ticker := time.NewTicker(progressInterval)
@@ -89,7 +97,7 @@ func newQueue(tasks []*task) *queue {
 		if len(t.after) == 0 {
 			q.ready = append(q.ready, t)
 		}
-		if t.runs() && t.done > 0 {
+		if t.runs() && t.done > 0 && !slices.ContainsFunc(t.after, wait.runs) {
 			q.acquire(t)
 		}
 	}

@@ -73,11 +73,7 @@ func (r *Runner) execute(ctx context.Context, t *task) (o outcome) {
 	s, results := r.newSession(t), &turn{lock: &r.printing, out: r.Out}
 	defer func() { o.err = errors.Join(o.err, s.Close()) }()
 	sh := &shell.Shell{Session: s, Out: shell.Stream{Writer: results, Screen: r.Out.Screen}, Err: shell.Stream{Writer: r.log}, Quiet: !r.Verbose}
-	if o.task = t; t.done == 0 {
-		if o.err = r.Journal.add(entry{Task: t.key(), Begins: true}); o.err != nil {
-			return o
-		}
-	}
+	o.task = t
 	var unrecorded []uint64 // with those whose errors the script ignores
 	skip := t.done
 	for statement := range r.statements(ctx, s, t) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hivesh/hivesh/catalog/storage"
 	"github.com/hivesh/hivesh/cmd/hivesh/project/graph"
+	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/plan/lineage"
 )
 
@@ -90,8 +91,12 @@ func transformationOf(use lineage.Use) transformation {
 // openLineage writes a line for each script. What only the script sees is passed through, since no catalog would know it.
 func (p *Picture) openLineage(out io.Writer) error {
 	var jobs []string
-	edges := map[string][]graph.Edge{}
+	edges, intoScoped := map[string][]graph.Edge{}, map[graph.Field][]graph.Edge{}
 	for _, e := range p.edges {
+		if isScoped(e.To) && !e.To.IsResult() {
+			intoScoped[e.To] = append(intoScoped[e.To], e)
+			continue
+		}
 		job := cmp.Or(e.Script, e.To.Dataset.String())
 		if edges[job] == nil {
 			jobs = append(jobs, job)
@@ -103,7 +108,7 @@ func (p *Picture) openLineage(out io.Writer) error {
 			EventTime: time.Now().UTC().Truncate(time.Second), Producer: producer, SchemaURL: eventSchema, Job: identity{"hivesh", job},
 			Inputs: []*dataset{}, Outputs: []*dataset{},
 		}
-		for _, e := range withoutScoped(edges[job]) {
+		for _, e := range withoutScoped(edges[job], intoScoped) {
 			p.addEdge(event, e)
 		}
 		if err := json.NewEncoder(out).Encode(event); err != nil {
@@ -116,16 +121,8 @@ func (p *Picture) openLineage(out io.Writer) error {
 func isScoped(f graph.Field) bool { return f.Scope != graph.Place{} }
 
 // withoutScoped replaces each edge from a temporary table by edges from what that is made of.
-func withoutScoped(edges []graph.Edge) (direct []graph.Edge) {
-	into, seen := map[graph.Field][]graph.Edge{}, map[graph.Edge]bool{}
-	var queue []graph.Edge
-	for _, e := range edges {
-		if isScoped(e.To) && !e.To.IsResult() {
-			into[e.To] = append(into[e.To], e)
-		} else {
-			queue = append(queue, e)
-		}
-	}
+func withoutScoped(queue []graph.Edge, into map[graph.Field][]graph.Edge) (direct []graph.Edge) {
+	seen := map[graph.Edge]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		e := queue[0]
 		if seen[e] {
@@ -191,7 +188,7 @@ func (p *Picture) enlist(list *[]*dataset, n graph.Node) *dataset {
 
 // identity follows OpenLineage's conventions for names.
 func (p *Picture) identity(n graph.Node) identity {
-	switch {
+	switch n.Path = settings.Redact(n.Path); {
 	case n.Path == "":
 		return identity{p.Namespace, n.Table.String()}
 	case storage.Scheme(n.Path) == "":

@@ -4,6 +4,7 @@ package trace
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -65,7 +66,7 @@ func (p *Picture) Focus(typed, database string, directions ...graph.Direction) (
 func (p *Picture) find(typed, database string) (fields []graph.Field, _ error) {
 	name := strings.ToLower(strings.ReplaceAll(typed, "`", ""))
 	var columns []string
-	var lacking string
+	var lacking, lacked string
 	for _, qualified := range []string{name, database + "." + name} {
 		for _, n := range p.nodes {
 			column, ok := strings.CutPrefix(qualified, n.Table.String()+".")
@@ -77,7 +78,7 @@ func (p *Picture) find(typed, database string) (fields []graph.Field, _ error) {
 				fields = append(fields, graph.Field{Node: n, Column: column})
 			case ok:
 				columns, lacking = p.flow.Columns[n], fmt.Sprintf("%s has no column %s.", n.Table, column)
-				name = column
+				lacked = column
 			}
 		}
 		if fields != nil {
@@ -85,7 +86,10 @@ func (p *Picture) find(typed, database string) (fields []graph.Field, _ error) {
 		}
 	}
 	if lacking != "" {
-		return nil, fmt.Errorf("%s", strings.TrimSpace(lacking+" "+new(diag.Error).Suggest(name, columns).Hint))
+		return nil, errors.New(strings.TrimSpace(lacking + " " + new(diag.Error).Suggest(lacked, columns).Hint))
+	}
+	if !strings.Contains(name, ".") {
+		name = database + "." + name
 	}
 	return nil, p.graph.Unknown(typed, name)
 }

@@ -29,15 +29,15 @@ func (p *Picture) tree(out io.Writer) {
 
 // list shows each dataset with what it is made from directly.
 func (p *Picture) list(out io.Writer) {
-	into := map[graph.Node][]graph.Edge{}
-	for _, e := range p.edges {
-		into[e.To.Node] = append(into[e.To.Node], e)
+	into := map[graph.Node][]*graph.Edge{}
+	for i, e := range p.edges {
+		into[e.To.Node] = append(into[e.To.Node], &p.edges[i])
 	}
 	for _, n := range p.nodes {
 		printLine(out, "", p.label(graph.Field{Node: n}), p.origin(n))
 		for i, e := range into[n] {
 			branch, _ := branches(i, len(into[n]))
-			printLine(out, branch, strings.TrimPrefix(e.To.Column+" ← ", " ")+p.label(e.From), use(e), e.At.String())
+			printLine(out, branch, strings.TrimPrefix(e.To.Column+" ← ", " ")+p.label(e.From), use(*e), e.At.String())
 		}
 	}
 }
