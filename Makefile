@@ -12,6 +12,7 @@ CLUSTER_SHORT := s3 postgres mariadb
 CLUSTER_ALL := $(CLUSTER_SHORT) mysql hdfs hive spark
 
 .PHONY: build example test test-clients test-race test-udf test-iceberg test-cluster test-cluster-short faults kills lint conformance differential losses bench bench-cluster dist
+.PHONY: bench-projects lineage
 
 build:
 	go build -o bin/hivesh ./cmd/hivesh
@@ -83,6 +84,13 @@ losses: build
 
 bench: build
 	scripts/bench/all
+
+bench-projects: build
+	scripts/projects/scale.py
+
+# Column lineage, against that of Hive's own hook.
+lineage: build
+	scripts/projects/lineage.py ../shared/cases/work --hive $(abspath $(PEERS))/hive3
 
 bench-cluster: build
 	scripts/cluster/bench

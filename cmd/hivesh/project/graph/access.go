@@ -2,9 +2,7 @@ package graph
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/hivesh/hivesh/catalog/storage"
 	"github.com/hivesh/hivesh/plan/lineage"
 )
 
@@ -67,71 +65,4 @@ func (s *sheet) access() (a Access) {
 		}
 	}
 	return a
-}
-
-// SharedFiles says that a script reads, under one name, files that are written under another.
-type SharedFiles struct {
-	Writer, Reader *Script
-	Write          Write
-	Read           Read
-}
-
-// sharedFiles finds the reads at, above or below the location of a write.
-func sharedFiles(scripts []*Script) (shared []SharedFiles) {
-	readsAt, writesAt := map[string][]SharedFiles{}, map[string][]SharedFiles{}
-	for _, s := range scripts {
-		for _, r := range s.Reads {
-			readsAt[folderOf(r.Location)] = append(readsAt[folderOf(r.Location)], SharedFiles{Reader: s, Read: r})
-		}
-		for _, w := range s.Writes {
-			writesAt[folderOf(w.Location)] = append(writesAt[folderOf(w.Location)], SharedFiles{Writer: s, Write: w})
-		}
-	}
-	pair := func(writes, reads []SharedFiles) {
-		for _, w := range writes {
-			for _, r := range reads {
-				if w.Write.Dataset != r.Read.Dataset && !r.Read.takesUp(w.Write.Dataset) {
-					shared = append(shared, SharedFiles{w.Writer, r.Reader, w.Write, r.Read})
-				}
-			}
-		}
-	}
-	for _, s := range scripts {
-		for _, r := range s.Reads {
-			for _, dir := range upFrom(folderOf(r.Location)) {
-				pair(writesAt[dir], []SharedFiles{{Reader: s, Read: r}})
-			}
-		}
-		for _, w := range s.Writes {
-			for i, dir := range upFrom(folderOf(w.Location)) {
-				if i > 0 { // the reads of the same folder are paired already
-					pair([]SharedFiles{{Writer: s, Write: w}}, readsAt[dir])
-				}
-			}
-		}
-	}
-	return shared
-}
-
-// folderOf is a location in one spelling, up to the folder of any wildcard.
-func folderOf(location string) string {
-	if at := strings.IndexAny(location, "*?["); at >= 0 {
-		location = storage.Dir(location[:at+1])
-	}
-	switch storage.Scheme(location) {
-	case "":
-		return location
-	case "hdfs", "viewfs", "webhdfs": // scripts spell one cluster's files with its name and without
-		_, path := storage.Split(location)
-		return path
-	}
-	return storage.Canonical(location)
-}
-
-// upFrom lists a path and the folders above it.
-func upFrom(path string) (paths []string) {
-	for last := ""; path != last; last, path = path, storage.Dir(path) {
-		paths = append(paths, path)
-	}
-	return paths
 }

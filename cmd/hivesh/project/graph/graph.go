@@ -83,7 +83,8 @@ type Statement struct {
 	Failure *session.Failure
 	Cause   *Statement // which failed to make the table or database that this one lacks
 
-	defines []object
+	defines  []object
+	mentions []object // the tables that the query of a definition reads
 }
 
 // Place is a line of a file. It is zero for what only the warehouse has.

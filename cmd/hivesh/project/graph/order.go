@@ -128,7 +128,7 @@ type writer struct {
 
 // linkRows puts readers after writers, and the writers of one dataset in order. It returns the datasets that are read.
 func (g *Graph) linkRows() map[lineage.Dataset]bool {
-	writers, read := map[lineage.Dataset][]writer{}, map[lineage.Dataset]bool{}
+	writers, read := map[lineage.Dataset][]*writer{}, map[lineage.Dataset]bool{}
 	var written []lineage.Dataset
 	for _, s := range g.Scripts {
 		reads := map[lineage.Dataset]bool{}
@@ -141,7 +141,7 @@ func (g *Graph) linkRows() map[lineage.Dataset]bool {
 				written = append(written, w.Dataset)
 			}
 			if last := len(others) - 1; last < 0 || others[last].Script != s || !slices.Equal(others[last].Partition, w.Partition) {
-				writers[w.Dataset] = append(others, writer{s, w, reads[w.Dataset]})
+				writers[w.Dataset] = append(others, &writer{s, w, reads[w.Dataset]})
 			}
 		}
 	}
@@ -154,13 +154,13 @@ func (g *Graph) linkRows() map[lineage.Dataset]bool {
 	return read
 }
 
-func (s *Script) linkReads(writers map[lineage.Dataset][]writer) {
+func (s *Script) linkReads(writers map[lineage.Dataset][]*writer) {
 	writes := map[lineage.Dataset]bool{}
 	for _, w := range s.Writes {
 		writes[w.Dataset] = true
 	}
 	for _, r := range s.Reads {
-		for _, w := range writers[r.Dataset] {
+		for _, w := range relevant(writers[r.Dataset], r) {
 			if writes[r.Dataset] && w.readsToo {
 				break // these come last, and are in order already
 			}
@@ -174,13 +174,29 @@ func (s *Script) linkReads(writers map[lineage.Dataset][]writer) {
 	}
 }
 
+// relevant leaves out the writers of other partitions than a read's, unless there are only those.
+func relevant(writers []*writer, r Read) (some []*writer) {
+	if !slices.ContainsFunc(r.Scans, func(p lineage.Partitions) bool { return p != nil }) {
+		return writers
+	}
+	for _, w := range writers {
+		if !r.Excludes(w.Partition) {
+			some = append(some, w)
+		}
+	}
+	if some == nil {
+		return writers
+	}
+	return some
+}
+
 // linkWriters sorts the writers of a dataset so that none undoes another's work if that can be helped: first those that
 // replace rows, then those that add some, and last those that read what is there.
-func linkWriters(writers []writer) {
-	slices.SortStableFunc(writers, func(a, b writer) int {
+func linkWriters(writers []*writer) {
+	slices.SortStableFunc(writers, func(a, b *writer) int {
 		return cmp.Or(falseFirst(a.readsToo, b.readsToo), falseFirst(!a.Verb.Replaces() || a.readsToo, !b.Verb.Replaces() || b.readsToo))
 	})
-	var replacing []writer // the last for each partition
+	var replacing []*writer // the last for each partition
 	for i, w := range writers {
 		link := Link{Kind: Turn, Subject: w.Dataset.String(), At: w.By, rank: courteous}
 		if w.readsToo {
@@ -197,7 +213,7 @@ func linkWriters(writers []writer) {
 			}
 		}
 		if w.Verb.Replaces() {
-			replacing = append(slices.DeleteFunc(replacing, func(earlier writer) bool { return slices.Equal(earlier.Partition, w.Partition) }), w)
+			replacing = append(slices.DeleteFunc(replacing, func(earlier *writer) bool { return slices.Equal(earlier.Partition, w.Partition) }), w)
 		}
 	}
 }

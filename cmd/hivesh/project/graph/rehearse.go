@@ -80,6 +80,9 @@ func (s *sheet) rehearse(statement *Statement) {
 	if statement.Failure != nil {
 		return
 	}
+	for _, table := range statement.mentions {
+		s.overlay.holder(table) // the binder would ask too, but a long chain of jobs would then pile up its stacks
+	}
 	p := s.project
 	if s.rehearsal == nil {
 		options := p.Session

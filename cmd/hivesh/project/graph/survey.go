@@ -7,9 +7,11 @@ import (
 	"unicode"
 
 	"github.com/hivesh/hivesh/catalog"
+	"github.com/hivesh/hivesh/lang/lists"
 	"github.com/hivesh/hivesh/lang/script"
 	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/lang/syntax"
+	"github.com/hivesh/hivesh/plan/lint"
 	"github.com/hivesh/hivesh/runtime/session"
 )
 
@@ -92,9 +94,13 @@ func (v *surveyor) tables(tree syntax.Statement) {
 		}
 		v.fills = v.fills || s.As != nil
 		v.note(v.name(s.Name), creation(s.IfNotExists)).derive(s.As != nil)
+		if s.As != nil {
+			v.mention(s.As)
+		}
 	case *syntax.CreateMaterializedView:
 		v.note(v.name(s.Name), creation(s.IfNotExists)).derive(true)
 	case *syntax.CreateView:
+		v.mention(s.As.Query)
 		if s.OrReplace {
 			v.note(v.name(s.Name), drop)
 		}
@@ -117,6 +123,11 @@ func (v *surveyor) tables(tree syntax.Statement) {
 	case *syntax.AlterTable:
 		v.alter(s)
 	}
+}
+
+func (v *surveyor) mention(query *syntax.Query) {
+	read, _ := lint.Tables(query)
+	v.statement.mentions = slices.DeleteFunc(lists.Map(read, v.name), func(o object) bool { return v.temporary[o] })
 }
 
 func (v *surveyor) alter(s *syntax.AlterTable) {
