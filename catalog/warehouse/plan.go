@@ -65,7 +65,7 @@ func within(set map[string]bool, path string) bool {
 
 // stat returns nil if there will be nothing at the path.
 func (p *plan) stat(path string) (*storage.Info, error) {
-	info, err := p.tx.Files().Stat(path)
+	info, err := Offline(p.tx).Stat(path)
 	if storage.Missing(err) || p.isGone(path) {
 		return nil, nil
 	}

@@ -19,7 +19,7 @@ func (w *Warehouse) Rehearsal(ctx context.Context) (*Warehouse, error) {
 	config, records := w.config, &unrecorded{Store: metastore.NewMemory()}
 	config.Store, config.Locks, config.Throwaway = records, noLocks{}, true
 	config.Disposable = ""
-	config.Files = unwritten{w.Files(), w.Root()}
+	config.Files = unwritten{files: w.Files(), root: w.Root()}
 	made, err := w.hasMetastore()
 	if made {
 		err = errors.Join(copyRecords(ctx, w.config.Store, records), copyTrash(ctx, w.config.Store, records))
@@ -139,24 +139,39 @@ func (discarded) Close() error                { return nil }
 type unwritten struct {
 	files storage.FileSystem
 	root  string
+	near  bool // every URL is empty too
+}
+
+// Offline is [Tx.Files] for a look that a rehearsal can do without. There it finds nothing at any URL, so that a
+// LOCATION alone connects to no server.
+func Offline(tx *Tx) storage.FileSystem {
+	if u, ok := tx.w.Files().(unwritten); ok {
+		u.near = true
+		return u
+	}
+	return tx.Files()
+}
+
+func (u unwritten) hides(path string) bool {
+	return storage.Within(u.root, path) || u.near && storage.Scheme(path) != ""
 }
 
 func (u unwritten) Stat(path string) (storage.Info, error) {
-	if storage.Within(u.root, path) {
+	if u.hides(path) {
 		return storage.Info{}, fs.ErrNotExist
 	}
 	return u.files.Stat(path)
 }
 
 func (u unwritten) List(dir string) ([]storage.Info, error) {
-	if storage.Within(u.root, dir) {
+	if u.hides(dir) {
 		return nil, nil
 	}
 	return u.files.List(dir)
 }
 
 func (u unwritten) Names(dir string) ([]string, error) {
-	if storage.Within(u.root, dir) {
+	if u.hides(dir) {
 		return nil, nil
 	}
 	return u.files.Names(dir)

@@ -53,6 +53,7 @@ type Engine struct {
 	throwaway bool // the warehouse will be deleted
 	temporary bool // by Close
 	rehearsal bool
+	borrows   bool // its sandbox from another engine
 }
 
 // Open returns an engine. Unless it has a sandbox or a throw-away warehouse, it touches no file.
@@ -147,7 +148,7 @@ func (e *Engine) warehouseRoot(local string) (string, error) {
 func (e *Engine) Close() error {
 	e.drivers.Close()
 	err := errors.Join(e.warehouse.Close(), e.remote.Close())
-	if e.sandbox != nil {
+	if e.sandbox != nil && !e.borrows {
 		err = errors.Join(err, e.sandbox.Close())
 	}
 	if e.temporary {

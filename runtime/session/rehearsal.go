@@ -20,7 +20,7 @@ func (e *Engine) Rehearsal(ctx context.Context) (*Engine, error) {
 	}
 	return &Engine{
 		settings: e.settings, workDir: e.workDir, config: e.config, warehouse: copied, sandbox: e.sandbox, clusters: e.clusters,
-		memory: budgets{byLimit: map[int64]*memory.Budget{}}, throwaway: e.throwaway, rehearsal: true,
+		memory: budgets{byLimit: map[int64]*memory.Budget{}}, throwaway: e.throwaway, rehearsal: true, borrows: true,
 	}, nil
 }
 

@@ -137,7 +137,7 @@ func defineAs(e command.Env, s *syntax.CreateTable, selected []catalog.Column) (
 	if err != nil || s.Location == nil {
 		return table, err
 	}
-	files, err := storage.DataFiles(e.Tx.Files(), table.Location)
+	files, err := storage.DataFiles(warehouse.Offline(e.Tx), table.Location)
 	if len(files) > 0 {
 		return nil, diag.Semanticf(diag.LocationNotEmpty, diag.Pos{},
 			"CREATE-TABLE-AS-SELECT cannot create table with location to a non-empty directory: %s", table.Location)
@@ -331,7 +331,7 @@ func gatherFileStatistics(e command.Env, location string, properties map[string]
 		return nil
 	}
 	// As in Hive, only the folder itself is listed, which stays quick for the root of a large tree.
-	entries, err := e.Tx.Files().List(location)
+	entries, err := warehouse.Offline(e.Tx).List(location)
 	if err != nil && !storage.Missing(err) {
 		return err
 	}

@@ -30,7 +30,7 @@ func Repair(e command.Env, s *syntax.Repair) (command.Text, error) {
 	if table.Kind == catalog.View {
 		return command.Text{}, command.Refuse("MSCK applies to tables, and %s is a view", table.Name)
 	}
-	if exists, err := storage.Exists(e.Tx.Files(), table.Location); !exists {
+	if exists, err := storage.Exists(warehouse.Offline(e.Tx), table.Location); !exists {
 		return command.List("result", []string{"Tables missing on filesystem:\t" + table.Name.Table}), err
 	}
 	unlisted, missing, err := comparePartitions(e, table, slices.Concat(s.Partition, s.Filter.Terms))

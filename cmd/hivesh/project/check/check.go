@@ -55,6 +55,10 @@ func Findings(g *graph.Graph, upgrade bool) []Finding {
 			if statement.Failure != nil {
 				found = append(found, failure(statement))
 			}
+			if first := g.Repeated[statement]; first != nil && s.InFolder {
+				text := fmt.Sprintf("The statement at %s creates the same, so this one fails if both are run.", first.Place())
+				found = append(found, at(statement, diag.Pos{}, Note, "created-twice", text))
+			}
 			for _, view := range broken[statement] {
 				found = append(found, brokenView(view))
 			}

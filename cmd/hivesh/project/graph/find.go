@@ -42,17 +42,17 @@ func (p *project) find(reader *session.Session, inits []*File) (scripts []*Scrip
 			if inFolder {
 				file.root = top
 				if isTest, datasets := sqltest.Recognize(file.Text); isTest {
-					tests, fixtures = append(tests, &Script{File: file, inFolder: true}), append(fixtures, datasets...)
+					tests, fixtures = append(tests, &Script{File: file, InFolder: true}), append(fixtures, datasets...)
 					continue
 				}
 			}
-			scripts = append(scripts, &Script{File: file, inFolder: inFolder})
+			scripts = append(scripts, &Script{File: file, InFolder: inFolder})
 		}
 	}
 	slices.Sort(fixtures)
 	fixtures = slices.Compact(fixtures)
 	scripts = slices.DeleteFunc(scripts, func(s *Script) bool {
-		return s.inFolder && slices.ContainsFunc(fixtures, func(tail string) bool { return strings.HasSuffix(s.Path, "/"+tail) })
+		return s.InFolder && slices.ContainsFunc(fixtures, func(tail string) bool { return strings.HasSuffix(s.Path, "/"+tail) })
 	})
 	if len(scripts) == 0 { // the tests are what was meant
 		scripts, tests = tests, nil

@@ -39,6 +39,8 @@ type Flow struct {
 	Columns map[Node][]string
 	Defined map[Node]Place
 	Edges   []Edge
+	// Sourceless holds an edge from nothing for each write of rows that reads none.
+	Sourceless []Edge
 
 	known    map[Edge]bool   // of the statements that may come twice
 	into, of map[Field][]int // made on first use
@@ -178,7 +180,9 @@ func (t tracer) write(w lineage.Write, to Node, at Place) {
 	for _, from := range w.From {
 		add(Field{Node: t.node(from)}, Field{Node: to}, lineage.Copied)
 	}
-	t.list(to)
+	if t.list(to); w.From == nil && w.Verb.Fills() {
+		t.Sourceless = append(t.Sourceless, Edge{To: Field{Node: to}, At: at, Script: t.script})
+	}
 	unlisted := t.Columns[to] == nil
 	for _, column := range w.Columns {
 		if unlisted {

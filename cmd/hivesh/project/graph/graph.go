@@ -45,7 +45,9 @@ type Graph struct {
 	// Views holds those that only the warehouse defines, and that read one of the tables.
 	Views  []lineage.Write
 	Broken []BrokenView
-	Shared []SharedFiles
+	// Repeated holds each plain CREATE of what another script has made, with the statement that made it.
+	Repeated map[*Statement]*Statement
+	Shared   []SharedFiles
 }
 
 // Script is a job: a file with all that it sources.
@@ -54,10 +56,10 @@ type Script struct {
 	Statements []*Statement
 	After      []Link
 	Access
-	IsInit bool // it is the files of -i, and Statements holds all that there is to it
+	InFolder bool // it was found, and not named
+	IsInit   bool // it is the files of -i, and Statements holds all that there is to it
 
-	inFolder bool // it was found, and not named
-	fills    bool // by its text, it may write rows
+	fills bool // by its text, it may write rows
 }
 
 // File is the text of a script.
@@ -149,7 +151,7 @@ type project struct {
 func newProject(ctx context.Context, engine *session.Engine, options Options) *project {
 	options.Session.Tracks = true
 	return &project{
-		Options: options, ctx: ctx, engine: engine, graph: &Graph{Tables: map[catalog.TableName]*catalog.Table{}},
+		Options: options, ctx: ctx, engine: engine, graph: &Graph{Tables: map[catalog.TableName]*catalog.Table{}, Repeated: map[*Statement]*Statement{}},
 		chains: map[object]*chain{}, functions: map[string][]object{}, hosts: map[string]*catalog.Database{}, unmade: map[object]*Statement{},
 	}
 }

@@ -83,6 +83,9 @@ func (s *sheet) linkDefinitions() {
 	for _, d := range s.defined {
 		if d.position > 1 {
 			before := s.project.chains[d.object].definitions[d.position-2]
+			if d.opening == create && before.creates && !before.removes() {
+				s.project.graph.Repeated[s.Statements[d.first]] = before.Statements[before.first]
+			}
 			if before.fills && s.fills && d.startsAnew() {
 				continue // jobs that use one name for themselves take turns by holding it
 			}

@@ -52,7 +52,7 @@ func (s *sheet) supersedes(o object) bool {
 	case s.project.Afresh:
 		return d.opening == create || d.opening == ensure && d.derived
 	}
-	return d.opening == create && s.inFolder && !s.fills
+	return d.opening == create && s.InFolder && !s.fills
 }
 
 // advance rehearses a script's statements up to an end. It does nothing to one that is itself waiting, which is a cycle.

@@ -18,7 +18,7 @@ const (
 	producer     = "https://github.com/hivesh/hivesh"
 	eventSchema  = "https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/JobEvent"
 	columnSchema = "https://openlineage.io/spec/facets/1-2-0/ColumnLineageDatasetFacet.json#/$defs/ColumnLineageDatasetFacet"
-	fieldsSchema = "https://openlineage.io/spec/facets/1-1-1/SchemaDatasetFacet.json#/$defs/SchemaDatasetFacet"
+	fieldsSchema = "https://openlineage.io/spec/facets/1-2-0/SchemaDatasetFacet.json#/$defs/SchemaDatasetFacet"
 )
 
 // jobEvent is OpenLineage's event for lineage that belongs to no run.
@@ -92,7 +92,11 @@ func transformationOf(use lineage.Use) transformation {
 func (p *Picture) openLineage(out io.Writer) error {
 	var jobs []string
 	edges, intoScoped := map[string][]graph.Edge{}, map[graph.Field][]graph.Edge{}
-	for _, e := range p.edges {
+	all := p.edges
+	if p.roots == nil {
+		all = slices.Concat(all, p.flow.Sourceless)
+	}
+	for _, e := range all {
 		if isScoped(e.To) && !e.To.IsResult() {
 			intoScoped[e.To] = append(intoScoped[e.To], e)
 			continue
@@ -139,7 +143,10 @@ func withoutScoped(queue []graph.Edge, into map[graph.Field][]graph.Edge) (direc
 }
 
 func (p *Picture) addEdge(event *jobEvent, e graph.Edge) {
-	from := p.enlist(&event.Inputs, e.From.Node)
+	var from *dataset
+	if e.From != (graph.Field{}) {
+		from = p.enlist(&event.Inputs, e.From.Node)
+	}
 	if e.To.IsResult() {
 		return
 	}

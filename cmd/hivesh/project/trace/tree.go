@@ -61,7 +61,7 @@ type tree struct {
 func (t *tree) root(field graph.Field) {
 	heading := map[graph.Direction]string{graph.Up: " comes from", graph.Down: " goes to"}[t.direction]
 	if len(t.flow.Next(field, t.direction)) == 0 {
-		heading += " nothing else that the scripts name"
+		heading += " no other table or column"
 	}
 	printLine(t.out, "", t.label(field)+heading)
 	t.seen[field] = true
