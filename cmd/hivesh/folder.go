@@ -17,7 +17,7 @@ import (
 )
 
 // gcPercent is high since a rehearsal makes much garbage and keeps little.
-const gcPercent = 300
+const gcPercent = 500
 
 // folder holds the flags of the commands that take a folder of scripts.
 type folder struct {
@@ -51,10 +51,10 @@ func (f *folder) withOptions(config session.Config, paths []string, use func(*se
 }
 
 // graph builds the graph of some paths.
-func (f *folder) graph(ctx context.Context, paths []string, afresh bool) (g *graph.Graph, _ error) {
+func (f *folder) graph(ctx context.Context, paths []string, forLineage bool) (g *graph.Graph, _ error) {
 	debug.SetGCPercent(gcPercent)
 	err := f.withOptions(session.Config{Rehearsal: true}, paths, func(engine *session.Engine, options graph.Options) (err error) {
-		options.Afresh = afresh
+		options.Afresh, options.Columns = forLineage, forLineage
 		g, err = graph.Build(ctx, engine, options)
 		return err
 	})

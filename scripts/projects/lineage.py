@@ -26,6 +26,20 @@ def statements(script: Path) -> list[str]:
     return [part for part in parts if part and not re.match(r"(?i)(select|show|desc|explain)", part)]
 
 
+def by_line(script: Path) -> dict[int, str]:
+    """Gives each statement the line at which it starts in the shortened script."""
+    texts, line = {}, 1
+    for statement in statements(script):
+        texts[line] = statement
+        line += statement.count("\n") + 1
+    return texts
+
+
+def is_pinned(source: str, statement: str) -> bool:
+    """Reports whether a WHERE says that a column equals a constant."""
+    return bool(re.search(rf"(?is)\bwhere\b.*\b{source.partition('.')[2]}\s*=\s*['0-9]", statement))
+
+
 def shorten(script: Path, work: str, data: Path) -> tuple[str, list[str]]:
     """Writes a script without its queries, and gives its path and the flags for its variables."""
     short = Path(work, "script.hql")
@@ -51,13 +65,11 @@ def hives(script: Path, log: str) -> dict[int, Lineage]:
 
     blocks = log.split("POSTHOOK: query: ")[1:]
     found: dict[int, Lineage] = {}
-    line = 1
-    for statement in statements(script):
+    for line, statement in by_line(script).items():
         pattern = ".*?".join(map(re.escape, re.split(r"\$\{.*?\}", squeeze(statement))))
         if blocks and re.match(pattern, squeeze(blocks[0])):
             for table, column, sources in LINEAGE.findall(blocks.pop(0)):
                 found.setdefault(line, defaultdict(set))[f"{table}.{column}"] |= {f"{t}.{c}" for t, c in SOURCE.findall(sources)}
-        line += statement.count("\n") + 1
     if blocks:
         sys.exit(f"{script}: no statement matches Hive's {blocks[0][:200]}")
     return found
@@ -94,19 +106,23 @@ def main() -> int:
     args = parser.parse_args()
     args.logs.mkdir(parents=True, exist_ok=True)
     data = args.folder.resolve().parent / "data"
-    writes = columns = different = 0
+    writes = columns = different = folded = 0
     for script in sorted(args.folder.glob("*.hql")):
         log = args.logs / f"{script.stem}.log"
         if not log.exists():
             log.write_text(record(args.hive, script, data))
-        traced = ours(args.shell, script, data)
+        traced, texts = ours(args.shell, script, data), by_line(script)
         for line, lineage in hives(script, log.read_text()).items():
             writes, columns = writes + 1, columns + len(lineage)
             for column, expected in lineage.items():
-                if (got := traced[line][column]) != expected:
+                got = traced[line][column]
+                if not expected and got and all(is_pinned(source, texts[line]) for source in got):
+                    folded += 1
+                elif got != expected:
                     different += 1
                     print(f"{script.name} {column}: only Hive {sorted(expected - got)}, only hivesh {sorted(got - expected)}")
-    print(f"{columns - different} of {columns} columns in {writes} statements agree")
+    print(f"{columns - different - folded} of {columns} columns in {writes} statements agree")
+    print(f"{folded} have no source in Hive, whose optimizer put the constant of a WHERE in its place")
     return int(different > 0 or columns == 0)
 
 

@@ -33,6 +33,8 @@ type Options struct {
 	Session session.Options
 	// Afresh lets every CREATE take the place of what the warehouse has, as an earlier run of the same script may have left it.
 	Afresh bool
+	// Columns keeps the columns of each write, which only [Graph.Lineage] needs. They are most of a graph's memory.
+	Columns bool
 }
 
 // Graph is a folder of scripts, rehearsed.

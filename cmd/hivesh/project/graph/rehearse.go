@@ -98,6 +98,11 @@ func (s *sheet) rehearse(statement *Statement) {
 	if writes := summary.Effects.Writes; len(writes) > 0 {
 		statement.ForSession = !slices.ContainsFunc(writes, func(w lineage.Write) bool { return !w.Temporary })
 	}
+	for _, writes := range [][]lineage.Write{summary.Effects.Writes, summary.Effects.Views} {
+		for i := 0; i < len(writes) && !p.Columns; i++ {
+			writes[i].Columns, writes[i].Conditions = nil, nil
+		}
+	}
 	if statement.Failure, _ = errors.AsType[*session.Failure](err); err == nil {
 		return
 	}
