@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -13,11 +12,9 @@ import (
 
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/cmd/hivesh/project/graph"
+	"github.com/hivesh/hivesh/runtime/exec/memory"
 	"github.com/hivesh/hivesh/runtime/session"
 )
-
-// gcPercent is high since a rehearsal makes much garbage and keeps little.
-const gcPercent = 500
 
 // folder holds the flags of the commands that take a folder of scripts.
 type folder struct {
@@ -52,7 +49,7 @@ func (f *folder) withOptions(config session.Config, paths []string, use func(*se
 
 // graph builds the graph of some paths.
 func (f *folder) graph(ctx context.Context, paths []string, forLineage bool) (g *graph.Graph, _ error) {
-	debug.SetGCPercent(gcPercent)
+	memory.LoosenHeap()
 	err := f.withOptions(session.Config{Rehearsal: true}, paths, func(engine *session.Engine, options graph.Options) (err error) {
 		options.Afresh, options.Columns = forLineage, forLineage
 		g, err = graph.Build(ctx, engine, options)

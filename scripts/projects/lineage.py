@@ -20,10 +20,10 @@ Lineage = dict[str, set[str]]
 
 
 def statements(script: Path) -> list[str]:
-    """Lists those that may write. A statement ends with a line that ends in a semicolon."""
-    text = re.sub(r"(?m)^--.*\n", "", script.read_text())
-    parts = (part.strip() for part in re.split(r"(?m);$", text))
-    return [part for part in parts if part and not re.match(r"(?i)(select|show|desc|explain)", part)]
+    """Lists those that may write and are not meant to fail. A statement ends with a line that ends in a semicolon."""
+    text = re.sub(r"(?m)^--(?!!).*\n", "", script.read_text())
+    parts = re.findall(r"(?ms)\s*(.*?);$((?:\n--![^\n]*)*)", text)
+    return [part for part, failure in parts if not failure and not re.match(r"(?i)(select|show|desc|explain)", part)]
 
 
 def by_line(script: Path) -> dict[int, str]:

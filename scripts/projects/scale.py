@@ -20,15 +20,23 @@ def query(shape: int, a: str, b: str) -> str:
     """A job's query over two earlier tables, and any statements before it, up to the last semicolon."""
     day = "dt = '${dt}'"
     return [
-        f"select a.id, b.user_id, lower(a.kind), a.tags, coalesce(b.amount, a.amount), a.n + 1\n"
-        f"from {a} a left join {b} b on a.id = b.id and b.{day} where a.{day}",
-        f"select max(id), user_id, kind, collect_set(kind), cast(sum(amount) as decimal(16,2)), count(*)\n"
-        f"from {a} where {day} and user_id in (select user_id from {b} where {day}) group by user_id, kind",
-        f"select id, user_id, tag, tags, amount, n from {a} lateral view explode(tags) e as tag where {day}\n"
-        f"union all select id, user_id, kind, tags, amount, n from {b} where {day}",
-        f"create temporary table latest as\n"
-        f"with ranked as (select *, row_number() over (partition by id order by n desc) rn from {a} where {day})\n"
-        f"select * from ranked where rn = 1;\nselect id, user_id, kind, tags, amount, n from latest",
+        (
+            f"select a.id, b.user_id, lower(a.kind), a.tags, coalesce(b.amount, a.amount), a.n + 1\n"
+            f"from {a} a left join {b} b on a.id = b.id and b.{day} where a.{day}"
+        ),
+        (
+            f"select max(id), user_id, kind, collect_set(kind), cast(sum(amount) as decimal(16,2)), count(*)\n"
+            f"from {a} where {day} and user_id in (select user_id from {b} where {day}) group by user_id, kind"
+        ),
+        (
+            f"select id, user_id, tag, tags, amount, n from {a} lateral view explode(tags) e as tag where {day}\n"
+            f"union all select id, user_id, kind, tags, amount, n from {b} where {day}"
+        ),
+        (
+            f"create temporary table latest as\n"
+            f"with ranked as (select *, row_number() over (partition by id order by n desc) rn from {a} where {day})\n"
+            f"select * from ranked where rn = 1;\nselect id, user_id, kind, tags, amount, n from latest"
+        ),
     ][shape]
 
 

@@ -34,6 +34,16 @@ const (
 // tuning is held while the collector's percentage changes.
 var tuning sync.Mutex
 
+// leastPercent is Go's own, until [LoosenHeap].
+var leastPercent = 100
+
+// LoosenHeap is for a process that reads no rows, makes much garbage and keeps little. It counts from the next collection.
+func LoosenHeap() {
+	tuning.Lock()
+	defer tuning.Unlock()
+	leastPercent = 300
+}
+
 // TuneHeap is for the start of the process. It leaves the collector alone if GOGC is set.
 func TuneHeap() {
 	if os.Getenv("GOGC") == "" {
@@ -43,10 +53,10 @@ func TuneHeap() {
 
 // pace sets when the next collection comes, and does so again after that.
 func pace(live uint64) {
-	const usual, leastLive = 100, 4 << 20 // Go's percentage, and the least that it takes the live heap for
+	const leastLive = 4 << 20 // the least that Go takes the live heap for
 	tuning.Lock()
 	defer tuning.Unlock()
-	debug.SetGCPercent(max(usual, int(100*roomyHeap/max(live, leastLive))))
+	debug.SetGCPercent(max(leastPercent, int(100*roomyHeap/max(live, leastLive))))
 	runtime.AddCleanup(new(*byte), func(metric string) {
 		sample := []metrics.Sample{{Name: metric}}
 		metrics.Read(sample)

@@ -175,7 +175,7 @@ func (l losses) follow(s *graph.Script) map[*graph.Statement][]Finding {
 			notes[statement] = []Finding{at(statement, diag.Pos{}, Note, "downstream", text)}
 		}
 		for _, w := range statement.Effects.Writes {
-			l[loss{s, w.Dataset.String()}] = cause
+			l[loss{s, w.String()}] = cause
 		}
 	}
 	return notes

@@ -52,7 +52,7 @@ func (p *project) order() {
 	read := g.linkRows()
 	g.Shared = sharedFiles(g.Scripts)
 	for _, files := range g.Shared {
-		files.Reader.waitFor(Link{files.Writer, Rows, files.Write.Dataset.String(), files.Read.By, likely})
+		files.Reader.waitFor(Link{files.Writer, Rows, files.Write.String(), files.Read.By, likely})
 	}
 	for _, s := range p.sheets {
 		if p.init != nil {
@@ -167,7 +167,7 @@ func (s *Script) linkReads(writers map[lineage.Dataset][]*writer) {
 			if writes[r.Dataset] && w.readsToo {
 				break // these come last, and are in order already
 			}
-			link := Link{To: w.Script, Kind: Rows, Subject: r.Dataset.String(), At: r.By}
+			link := Link{To: w.Script, Kind: Rows, Subject: r.String(), At: r.By}
 			// It may well want the rows of an earlier run: of other days, of its own table, or from before a swap.
 			if writes[r.Dataset] || w.Verb == lineage.Rename || r.Excludes(w.Partition) {
 				link.rank = likely
@@ -201,7 +201,7 @@ func linkWriters(writers []*writer) {
 	})
 	var replacing []*writer // the last for each partition
 	for i, w := range writers {
-		link := Link{Kind: Turn, Subject: w.Dataset.String(), At: w.By, rank: courteous}
+		link := Link{Kind: Turn, Subject: w.String(), At: w.By, rank: courteous}
 		if w.readsToo {
 			if i > 0 && writers[i-1].readsToo {
 				link.To, link.Kind = writers[i-1].Script, Rows

@@ -124,7 +124,7 @@ func describe(writes []lineage.Write) (text string, total int64) {
 	var names []string
 	rows, counted := map[string]int64{}, map[string]bool{}
 	for _, w := range writes {
-		name := w.Dataset.String()
+		name := w.String()
 		if !w.Verb.Fills() || w.Temporary {
 			continue
 		}
@@ -185,7 +185,7 @@ func (p *Plan) Print(out io.Writer) error {
 		}
 		var written []string
 		for _, write := range t.script.Writes {
-			if name := write.Dataset.String(); !slices.Contains(written, name) {
+			if name := write.String(); !slices.Contains(written, name) {
 				written = append(written, name)
 			}
 		}

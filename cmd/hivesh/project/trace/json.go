@@ -32,9 +32,9 @@ type jsonEdge struct {
 // idOf tells a node from all others.
 func idOf(n graph.Node) string {
 	if n.Scope == (graph.Place{}) {
-		return n.Dataset.String()
+		return n.String()
 	}
-	return n.Dataset.String() + "@" + n.Scope.String()
+	return n.String() + "@" + n.Scope.String()
 }
 
 func (p *Picture) json(out io.Writer) error {
@@ -44,7 +44,7 @@ func (p *Picture) json(out io.Writer) error {
 	}{make([]jsonDataset, len(p.nodes)), make([]jsonEdge, len(p.edges))}
 	for i, n := range p.nodes {
 		at := p.flow.Defined[n]
-		all.Datasets[i] = jsonDataset{idOf(n), n.Dataset.String(), p.kind(n), append([]string{}, p.flow.Columns[n]...), at.File, at.Line}
+		all.Datasets[i] = jsonDataset{idOf(n), n.String(), p.kind(n), append([]string{}, p.flow.Columns[n]...), at.File, at.Line}
 	}
 	for i, e := range p.edges {
 		all.Edges[i] = jsonEdge{jsonField{idOf(e.From.Node), e.From.Column}, jsonField{idOf(e.To.Node), e.To.Column}, use(e), e.At.File, e.At.Line}

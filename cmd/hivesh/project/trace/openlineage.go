@@ -101,7 +101,7 @@ func (p *Picture) openLineage(out io.Writer) error {
 			intoScoped[e.To] = append(intoScoped[e.To], e)
 			continue
 		}
-		job := cmp.Or(e.Script, e.To.Dataset.String())
+		job := cmp.Or(e.Script, e.To.String())
 		if edges[job] == nil {
 			jobs = append(jobs, job)
 		}

@@ -132,7 +132,7 @@ func (p *Picture) kind(n graph.Node) string {
 
 // label names a field for people.
 func (p *Picture) label(f graph.Field) string {
-	name, kind := f.Dataset.String(), p.kind(f.Node)
+	name, kind := f.String(), p.kind(f.Node)
 	if f.IsResult() {
 		return strings.TrimPrefix(f.Column+" (query at "+f.Scope.String()+")", " ")
 	}
