@@ -82,6 +82,15 @@ differential: build
 losses: build
 	../shared/faults/run bin/hivesh ../shared/faults/loss
 
+# Time and memory that grow faster than the job. Most of these compare times, and need a quiet machine.
+GROWTH := ../shared/faults/growth
+.PHONY: growth growth-short
+growth: build
+	../shared/faults/run bin/hivesh $(GROWTH)
+
+growth-short: build
+	../shared/faults/run bin/hivesh $(GROWTH)/*-memory.sh $(GROWTH)/sigint-load-fifo.sh
+
 bench: build
 	scripts/bench/all
 
