@@ -7,6 +7,7 @@ package format
 
 import (
 	"io"
+	"slices"
 
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/catalog/storage"
@@ -50,13 +51,23 @@ type ScanSpec struct {
 	TableFormat catalog.Format
 	Needed      []int // the only columns that will be asked for
 	// Filter's terms, over Table, let a reader skip rows that cannot match. The scan still tests the others.
-	Filter    []*eval.Expr
+	Filter []*eval.Expr
+	// Latest, if set, gives further such terms, which grow stricter as the scan goes on.
+	Latest    func() []*eval.Expr
 	BatchRows int
 	Dialect   dialect.Dialect
 	// OnlyCounts says that no column, not even a virtual one, will be asked for, so it does not matter which rows are left out.
 	OnlyCounts bool
 	// Hint tells the user why values were read as NULL. It may be called from any worker.
 	Hint func(message string)
+}
+
+// Terms is Filter and the latest terms.
+func (s *ScanSpec) Terms() []*eval.Expr {
+	if s.Latest == nil {
+		return s.Filter
+	}
+	return slices.Concat(s.Filter, s.Latest())
 }
 
 // Piece is the rows that start in a range of a file's bytes.

@@ -71,7 +71,6 @@ type joinTable struct {
 	rows    *vector.Batch // once sealed, with a last row of NULLs to pad with
 	coders  []*keys.Coder // by column, for the strings of a table that is filled only once
 	count   int
-	large   bool // some value is
 	index   keys.Index
 	matched []atomic.Uint32 // a bit for each row, if tracksRight
 
@@ -119,7 +118,7 @@ func (t *joinTable) add(batch *vector.Batch) {
 }
 
 func (t *joinTable) seal(r *pipeline.Runner) {
-	t.count, t.large = t.rows.Len, slices.ContainsFunc(t.rows.Columns[:t.right.width], holdsLarge)
+	t.count = t.rows.Len
 	t.index.Build(pick(&vector.Batch{}, t.rows, t.right.keys), t.NullSafe)
 	if len(t.Searches) > 0 {
 		t.heavy, t.indexes = t.index.HeavyKeys(min(2*leafRows, r.BatchRows)), make([]searchIndex, len(t.Searches))

@@ -25,7 +25,6 @@ type prober struct {
 
 	batch                 *vector.Batch // the left rows in hand
 	found                 []bool        // for each, whether it has a match
-	repeatsLarge          bool          // their pairs may
 	ownFound              []bool
 	waiting               []int32
 	scratch               keys.Scratch
@@ -80,9 +79,7 @@ func (p *prober) match(batch *vector.Batch, found []bool, pad bool) error {
 			}
 		}
 	}
-	p.repeatsLarge = p.large
 	if len(p.index.Next) > 0 {
-		p.repeatsLarge = p.large || slices.ContainsFunc(batch.Columns[:p.left.width], holdsLarge)
 		if p.heavy != nil {
 			if err := p.searcher.matchHeavy(); err != nil {
 				return err
@@ -154,20 +151,6 @@ func (p *prober) findOneEach() error {
 
 // takePairs tests, notes and yields pairs whose keys match. If once is set, no left row is in two of them.
 func (p *prober) takePairs(lefts, rights []int32, once bool) error {
-	from := 0
-	for i, bytes := 0, 0; p.repeatsLarge && i < len(lefts); i++ {
-		if bytes >= batchBytes {
-			if err := p.takeBatch(lefts[from:i], rights[from:i], once); err != nil {
-				return err
-			}
-			from, bytes = i, 0
-		}
-		bytes += rowSize(p.batch.Columns, int(lefts[i])) + rowSize(p.rows.Columns, int(rights[i]))
-	}
-	return p.takeBatch(lefts[from:], rights[from:], once)
-}
-
-func (p *prober) takeBatch(lefts, rights []int32, once bool) error {
 	if p.residual != nil && len(lefts) > 0 {
 		p.pairs.Len = len(lefts)
 		for _, column := range p.tested {

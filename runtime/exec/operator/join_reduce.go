@@ -48,10 +48,12 @@ func (j *reduceJoin) newSender(w *pipeline.Worker, tag int) pipeline.Consumer {
 	writer, place := j.exchange.NewWriter(tag), j.place
 	var view vector.Batch
 	var hashes []uint64
-	return pipeline.ConsumerFunc(func(batch *vector.Batch) error {
+	send := func(batch *vector.Batch) error {
 		hashes = keys.Hash(hashes, pick(&view, batch, j.sides[tag].keys))
 		return writer.Add(batch, w.Ordinal, place.byKeys(&view), hashes)
-	})
+	}
+	// A map join that has spilled is no sink, and so gets batches of any size.
+	return pipeline.ConsumerFunc(func(batch *vector.Batch) error { return batch.InPieces(send) })
 }
 
 func (j *reduceJoin) Source(*pipeline.Runner) (pipeline.Source, error) {

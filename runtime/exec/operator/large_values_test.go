@@ -37,7 +37,7 @@ func TestJoinBoundsTheBytesOfABatch(t *testing.T) {
 			}), nil
 		})
 		err := r.Run(pipeline.Feed{Source: inMorsels(sides[0]), Into: []*pipeline.Node{{Operator: join, Next: pipeline.Sink(count)}}})
-		if err != nil || rows != copies || most*documentBytes > batchBytes {
+		if err != nil || rows != copies || most*documentBytes > vector.BatchBytes {
 			t.Errorf("a document on the %s gave %d rows, up to %d at once: %v", name, rows, most, err)
 		}
 	}

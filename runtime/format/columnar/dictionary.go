@@ -1,6 +1,8 @@
 package columnar
 
 import (
+	"sync"
+
 	"github.com/parquet-go/bitpack/unsafecast"
 
 	"github.com/hivesh/hivesh/lang/types"
@@ -18,6 +20,9 @@ type Dictionary struct {
 
 // NewDictionary returns an empty dictionary.
 func NewDictionary(t types.Type) *Dictionary {
+	if d, ok := poolOf(t).Get().(*Dictionary); ok {
+		return d
+	}
 	d := &Dictionary{Values: vector.New(t), picked: vector.New(t)}
 	if d.Values.Layout == vector.FloatLayout {
 		d.bits = vector.NewBatch([]types.Type{types.BigInt})
@@ -27,6 +32,23 @@ func NewDictionary(t types.Type) *Dictionary {
 		d.Values = d.table.Keys.Columns[0]
 	}
 	return d
+}
+
+// pools holds a *sync.Pool of dictionaries for each type. A write of many small files would otherwise spend a good part
+// of its time in growing their tables.
+var pools sync.Map
+
+func poolOf(t types.Type) *sync.Pool {
+	pool, _ := pools.LoadOrStore(t.String(), &sync.Pool{})
+	return pool.(*sync.Pool)
+}
+
+// Free lets another writer have the dictionary, which may be nil.
+func (d *Dictionary) Free() {
+	if d != nil {
+		d.Reset()
+		poolOf(d.Values.Type).Put(d)
+	}
 }
 
 // Reset empties the dictionary.

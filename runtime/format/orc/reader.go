@@ -125,13 +125,13 @@ func (r *reader) Next() (int, error) {
 // measureRows estimates the size of a row of the stripe. Large values may be compressed or repeated to any degree, so
 // their lengths come from the statistics.
 func (r *reader) measureRows() int64 {
-	info, text := r.footer.stripes[r.number], int64(0)
+	info, decoded := r.footer.stripes[r.number], int64(0)
 	for _, c := range r.columns {
 		if c != nil && c.node != nil && r.number < len(r.footer.stripeStatistics) {
-			text += textLength(c.node, r.footer.stripeStatistics[r.number])
+			decoded += decodedSize(c.node, r.footer.stripeStatistics[r.number])
 		}
 	}
-	return max(8*info.dataLength, text) / info.rows // as if compressed 8 to 1
+	return max(8*info.dataLength, decoded) / info.rows // as if compressed 8 to 1
 }
 
 func (r *reader) nextStripe() bool {
@@ -141,14 +141,14 @@ func (r *reader) nextStripe() bool {
 	}
 	r.number++
 	r.first, r.to = f.extents[r.number].RowsOf(r.piece, cmp.Or(f.stride, f.stripes[r.number].rows+1))
-	if r.first < r.to && r.number < len(f.stripeStatistics) && !columnar.MayMatch(r.Filter, r.summarizeStripe) {
+	if r.first < r.to && r.number < len(f.stripeStatistics) && !columnar.MayMatch(r.Terms(), r.summarizeStripe) {
 		r.to = r.first
 	}
 	r.checked = r.first
 	if r.first < r.to {
 		r.rowSize = r.measureRows()
 	}
-	if len(r.Filter) == 0 || f.stride == 0 {
+	if len(r.Terms()) == 0 || f.stride == 0 {
 		r.checked = r.to
 	}
 	return true
@@ -156,8 +156,9 @@ func (r *reader) nextStripe() bool {
 
 // checkGroup passes over the groups of rows that the index rules out, and lets in those that follow, up to the next such.
 func (r *reader) checkGroup() (err error) {
+	terms := r.Terms()
 	for stride := r.footer.stride; r.checked < r.to && err == nil; r.checked += stride {
-		matches := columnar.MayMatch(r.Filter, func(index int) columnar.Summary {
+		matches := columnar.MayMatch(terms, func(index int) columnar.Summary {
 			summary, summaryErr := r.summarizeGroup(index, int(r.checked/stride))
 			err = errors.Join(err, summaryErr)
 			return summary

@@ -162,21 +162,25 @@ func statisticsOf(n *node, all [][]byte) []byte {
 	return all[n.id]
 }
 
-// textLength is the bytes of all the text and BINARY values in a column, as far as its statistics tell.
-func textLength(n *node, all [][]byte) (length int64) {
+// decodedSize is the bytes of all the values in a column, as far as its statistics tell.
+func decodedSize(n *node, all [][]byte) (length int64) {
+	const countField, slotBytes = 1, 8
 	var p protoReader
 	for field := range p.fields(statisticsOf(n, all)) {
+		if field.number == countField {
+			length += slotBytes * int64(field.value)
+		}
 		if field.number != stringField && field.number != binaryField {
 			continue
 		}
 		for f := range p.fields(field.bytes) {
 			if field.number == stringField && f.number == 3 || field.number == binaryField && f.number == 1 {
-				length = f.signed()
+				length += f.signed()
 			}
 		}
 	}
 	for _, child := range n.children {
-		length += textLength(child, all)
+		length += decodedSize(child, all)
 	}
 	return length
 }

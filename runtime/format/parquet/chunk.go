@@ -63,6 +63,7 @@ func (c *chunkWriter) buffered() int {
 
 // release frees the memory of a chunk that has been finished.
 func (c *chunkWriter) release() {
+	c.dictionary.Free()
 	c.dictionary, c.pages, c.defs, c.reps, c.codes, c.plain, c.rows = nil, nil, nil, nil, nil, nil, nil
 }
 

@@ -176,10 +176,7 @@ func (l *leaf) joinPages(n int, rows []int32) error {
 		if err := l.takeRows(step, inPage); err != nil {
 			return err
 		}
-		l.whole.AppendRange(l.part, 0, l.part.Len())
-		if l.part.Dict != nil {
-			l.wholeCodes = append(l.wholeCodes, l.part.Codes...)
-		}
+		l.appendPart()
 		done += step
 	}
 	if len(l.wholeCodes) == l.whole.Len() && len(l.wholeCodes) > 0 {
@@ -188,10 +185,24 @@ func (l *leaf) joinPages(n int, rows []int32) error {
 	return nil
 }
 
+// appendPart adds part to whole. For as long as all its text is from the dictionary, whole shares those bytes: copies of one
+// long value could take any amount of memory.
+func (l *leaf) appendPart() {
+	if l.part.Dict == nil || l.whole.Len() > len(l.wholeCodes) {
+		l.whole.AppendRange(l.part, 0, l.part.Len())
+		return
+	}
+	first := l.whole.Grow(l.part.Len())
+	l.whole.Borrow(l.part.Data)
+	copy(l.whole.Spans[first:], l.part.Spans)
+	l.whole.Nulls.OrRange(first, &l.part.Nulls, 0, l.part.Len())
+	l.wholeCodes = append(l.wholeCodes, l.part.Codes...)
+}
+
 // readEntries decodes the next n rows of a nested column.
 func (l *leaf) readEntries(n int) error {
 	l.whole.Reset(0)
-	l.entryDefs, l.entryReps = l.entryDefs[:0], l.entryReps[:0]
+	l.entryDefs, l.entryReps, l.wholeCodes = l.entryDefs[:0], l.entryReps[:0], l.wholeCodes[:0]
 	for len(l.aheadDefs) > 0 || l.left > 0 || l.unread > 0 {
 		if err := l.readAhead(); err != nil {
 			return err
@@ -210,7 +221,7 @@ func (l *leaf) readEntries(n int) error {
 		if err := l.takeValues(present, nil); err != nil {
 			return err
 		}
-		l.whole.AppendRange(l.part, 0, present)
+		l.appendPart()
 		if len(l.entryDefs) > maxEntries {
 			return fmt.Errorf("a batch of column %s holds more than the limit of %d values", l.Name, maxEntries)
 		}

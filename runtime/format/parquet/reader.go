@@ -39,6 +39,7 @@ type reader struct {
 	group     int   // the row group
 	first, to int64 // in it, the batch's first row and the piece's end
 	rows      int   // in the batch
+	rowSize   int64 // in the row group, about
 }
 
 func (r *reader) Open(piece format.Piece) error {
@@ -94,15 +95,29 @@ func (r *reader) Next() (int, error) {
 		}
 		r.group++
 		r.first, r.to = r.footer.extents[r.group].RowsOf(r.piece, 1)
-		if r.first < r.to && !columnar.MayMatch(r.Filter, r.summarize) {
+		if r.first < r.to && !columnar.MayMatch(r.Terms(), r.summarize) {
 			r.to = r.first
 		}
 		for _, i := range r.Needed {
 			r.columns[i].opened = false
 		}
+		r.rowSize = r.measureRows()
 	}
-	r.rows = columnar.BatchRows(r.BatchRows, r.to-r.first, r.rowGroup().TotalByteSize/r.rowGroup().NumRows)
+	r.rows = columnar.BatchRows(r.BatchRows, r.to-r.first, r.rowSize)
 	return r.rows, nil
+}
+
+// measureRows estimates the size of a row's needed columns. The elements of lists may take next to nothing in the file.
+func (r *reader) measureRows() (size int64) {
+	const entryBytes = 24 // its value and its levels, once decoded
+	group := r.rowGroup()
+	for _, i := range r.Needed {
+		for _, l := range r.columns[i].leaves {
+			chunk := &group.Columns[l.column].MetaData
+			size += chunk.TotalUncompressedSize + entryBytes*max(chunk.NumValues-group.NumRows, 0)
+		}
+	}
+	return size / max(group.NumRows, 1)
 }
 
 func (r *reader) Column(index int, rows []int32) (*vector.Vector, error) {

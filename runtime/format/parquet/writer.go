@@ -143,7 +143,7 @@ func (w *writer) endGroup() error {
 }
 
 func (w *writer) Close() error {
-	if err := w.endGroup(); err != nil {
+	if err := w.Flush(); err != nil {
 		return err
 	}
 	for range w.chunks {

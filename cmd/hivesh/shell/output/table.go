@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/clipperhouse/displaywidth"
 	"github.com/olekukonko/tablewriter"
@@ -33,6 +34,7 @@ type table struct {
 
 	headRows, tailRows int // to keep; no headRows means that all are shown
 	head, tail         [][]string
+	widest             int // the bytes of the longest row in head, to which the others are padded
 	drawn, total       int64
 }
 
@@ -54,14 +56,15 @@ func newTable(out io.Writer, screen Screen, result session.Result, maxRows int) 
 
 func (t *table) Rows(batch *vector.Batch) error {
 	for i := range batch.Len {
-		if t.headRows == 0 && len(t.head) == pageRows {
+		if t.headRows == 0 && (len(t.head) == pageRows || len(t.head)*t.widest > vector.BatchBytes) {
 			if err := t.draw(); err != nil {
 				return err
 			}
 		}
 		t.total++
 		if t.headRows == 0 || len(t.head) < t.headRows {
-			t.head = append(t.head, t.cells(batch, i))
+			row := t.cells(batch, i)
+			t.head, t.widest = append(t.head, row), max(t.widest, len(strings.Join(row, "")))
 		} else if batch.Len-i <= t.tailRows {
 			t.tail = append(t.tail, t.cells(batch, i))
 		}
@@ -100,7 +103,7 @@ func (t *table) draw() error {
 	if hidden > 0 {
 		t.note(&page, "%d of %d rows are shown. SET %s=0 shows all.", t.total-hidden, t.total, settings.OutputMaxRows.Name)
 	}
-	t.head, t.drawn = t.head[:0], t.total
+	t.head, t.drawn, t.widest = t.head[:0], t.total, 0
 	_, err := page.WriteTo(t.out)
 	return err
 }
