@@ -49,6 +49,7 @@ type ContainerTraits struct {
 	Unsplittable     []string
 	Concatenates     bool // CONCATENATE and compaction merge its files
 	TruncatesColumns bool
+	Columnar         bool // a column that is not asked for costs nothing
 }
 
 // Splits reports whether a reader can start within a file.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hivesh/hivesh/functions/eval"
 	"github.com/hivesh/hivesh/lang/lists"
+	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/plan/logical"
 	"github.com/hivesh/hivesh/plan/stage"
 )
@@ -80,7 +81,9 @@ func (c *cutter) window(n *logical.Window, input *node, w want) *flow {
 	}
 	sort.Keys = append(lists.Map(sort.By, func(e *eval.Expr) eval.SortKey { return eval.SortKey{Expr: e} }), sort.Keys...)
 	sort.GroupKeys, sort.Limit, sort.Ranked = len(sort.By), n.TopRank, n.TopRank > 0
-	f = c.shuffle(sort, f.layout, reducersFor(sort.By), f)
+	if !f.sortedFor(sort) || !settings.OptimizerEnabled.Get(c.Settings) {
+		f = c.shuffle(sort, f.layout, reducersFor(sort.By), f)
+	}
 	c.add(f, step, f.beside(named(n.Outputs)))
 	return f
 }

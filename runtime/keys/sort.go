@@ -17,20 +17,24 @@ type Order struct {
 // Compare orders row i of a and row j of b.
 func Compare(order []Order, a *vector.Batch, i int, b *vector.Batch, j int) int {
 	for _, key := range order {
-		x, y := a.Columns[key.Column], b.Columns[key.Column]
-		if c := vector.Compare(x, i, y, j); c != 0 {
-			if null := x.IsNull(i) || y.IsNull(j); null && key.NullsLast || !null && key.Descending {
-				return -c
-			}
+		if c := key.compare(a.Columns[key.Column], i, b.Columns[key.Column], j); c != 0 {
 			return c
 		}
 	}
 	return 0
 }
 
+func (o Order) compare(x *vector.Vector, i int, y *vector.Vector, j int) int {
+	c := vector.Compare(x, i, y, j)
+	if null := x.IsNull(i) || y.IsNull(j); null && o.NullsLast || !null && o.Descending {
+		return -c
+	}
+	return c
+}
+
 // Sorter sorts rows stably, and keeps its memory between sorts.
 //
-// It radix-sorts by one 64-bit word of the first key, and then each run of ties by the next word, of that key or the
+// It radix-sorts by one 64-bit word of the first keys, and then each run of ties by the next word, of that key or the
 // next. So most rows are placed without looking at their later keys or at the tails of their strings.
 type Sorter struct {
 	batch          *vector.Batch
@@ -47,14 +51,55 @@ func (s *Sorter) Sort(rows []int32, batch *vector.Batch, order []Order) []int32 
 	s.batch = batch
 	s.entries, s.spare = vector.Sized(s.entries, batch.Len), vector.Sized(s.spare, batch.Len)
 	for i := range s.entries {
-		s.entries[i].row = int32(i)
+		s.entries[i] = entry{row: int32(i)}
 	}
-	s.sortBy(s.entries, order)
+	packed := s.packKeys(order)
+	radixSort(s.entries, s.spare)
+	for rest := s.entries; len(rest) > 0 && packed < len(order); {
+		n := tied(rest)
+		s.sortBy(rest[:n], order[packed:])
+		rest = rest[n:]
+	}
 	rows = vector.Sized(rows, batch.Len)
 	for i, e := range s.entries {
 		rows[i] = e.row
 	}
 	return rows
+}
+
+// packKeys puts in each word as many of the first keys as are integers whose ranges fit there, and returns how many.
+// The rows are still in order, so this reads each key from front to back.
+func (s *Sorter) packKeys(order []Order) (packed int) {
+	room := 64
+	for _, key := range order {
+		v := s.batch.Columns[key.Column]
+		if v.Layout != vector.IntLayout || v.HasNulls() {
+			break
+		}
+		least, most := Bounds(v)
+		width := bits.Len64(uint64(most - least))
+		if room -= width; room < 0 {
+			break
+		}
+		base, direction := least, int64(1)
+		if key.Descending {
+			base, direction = most, -1
+		}
+		for i, x := range v.Ints[:len(s.entries)] {
+			s.entries[i].word = s.entries[i].word<<width | uint64((x-base)*direction)
+		}
+		packed++
+	}
+	return packed
+}
+
+// tied counts the entries that have the first one's word.
+func tied(entries []entry) int {
+	n := 1
+	for n < len(entries) && entries[n].word == entries[0].word {
+		n++
+	}
+	return n
 }
 
 func (s *Sorter) sortBy(entries []entry, order []Order) {
@@ -110,10 +155,7 @@ func (s *Sorter) sortByWord(entries []entry, order []Order, depth int) {
 		// The longest run that ties in a longer key is sorted by this loop, which bounds the recursion.
 		var longest []entry
 		for len(entries) > 0 {
-			n := 1
-			for n < len(entries) && entries[n].word == entries[0].word {
-				n++
-			}
+			n := tied(entries)
 			ties := entries[:n]
 			entries = entries[n:]
 			switch {

@@ -3,6 +3,7 @@ package job
 import (
 	"fmt"
 
+	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/plan/stage"
 	"github.com/hivesh/hivesh/runtime/exec/operator"
@@ -197,10 +198,21 @@ func (j *job) blooms(scan *stage.Scan) (blooms []operator.ColumnBloom) {
 	return blooms
 }
 
+// top is nil unless a scan feeds a sort with a limit. EXPLAIN ANALYZE goes without, so that its counts of rows are true.
+func (j *job) top(s *stageRun, input *stage.Input) *operator.Top {
+	if s.reducer == nil || j.Timed || input.Source.(*stage.Scan).RowsPerSplit > 0 || !settings.OptimizerEnabled.Get(j.Env.Settings) {
+		return nil
+	}
+	if sort, ok := s.Shuffle.Work.(*stage.Sort); ok {
+		return operator.TopOf(input, sort, s.reducer)
+	}
+	return nil
+}
+
 func (j *job) newScan(s *stageRun, input *stage.Input) (*operator.Scan, error) {
 	source := input.Source.(*stage.Scan)
 	scan, err := operator.NewScan(j.runner, operator.ScanSpec{
-		Scan: source, Width: len(input.Columns), Files: j.Files, Blooms: j.blooms(source), Hint: j.Misread,
+		Scan: source, Width: len(input.Columns), Files: j.Files, Blooms: j.blooms(source), Top: j.top(s, input), Hint: j.Misread,
 	})
 	if err == nil {
 		s.progress.watch(&scan.RowsRead)

@@ -30,6 +30,7 @@ type ScanSpec struct {
 	Width  int // how many of Reads it yields
 	Files  storage.FileSystem
 	Blooms []ColumnBloom
+	Top    *Top // may be nil
 	Hint   func(message string)
 }
 
@@ -48,6 +49,7 @@ type Scan struct {
 	scanners []format.Scanner
 	layouts  []int // by part, in scanners
 	morsels  [][]scanRange
+	counted  bool // an earlier pass has filled in RowsRead
 }
 
 // scanRange is a range of a file that a reader takes at once.
@@ -79,6 +81,9 @@ func NewScan(r *pipeline.Runner, spec ScanSpec) (*Scan, error) {
 		return err
 	})
 	s.bundle(splits, cuts, r.Workers)
+	if err == nil && s.gainsFromTwoPasses(r) {
+		err = s.keepTopPieces(r)
+	}
 	return s, err
 }
 
@@ -96,6 +101,9 @@ func (s *Scan) openScanners(r *pipeline.Runner) error {
 		!slices.ContainsFunc(s.Reads, func(c stage.ScanColumn) bool { return c.Origin == logical.FromKind })
 	if settings.StoragePushdown.Get(r.Env().Settings) && s.RowsPerSplit == 0 {
 		spec.Filter = s.fileFilter()
+		if s.Top != nil {
+			spec.Latest = s.cutoffTerms
+		}
 	}
 	var alike [][]logical.Part
 	for _, part := range s.partsWithFiles() {

@@ -21,6 +21,7 @@ import (
 type scanReader struct {
 	*Scan
 	w       *pipeline.Worker
+	yields  []int // of Reads
 	next    pipeline.Consumer
 	readers []format.Reader // by layout
 	terms   []scanTerm
@@ -32,6 +33,7 @@ type scanReader struct {
 	live    vector.Batch // the rows that are left; a column is nil until it is loaded
 	rows    []int32      // which of the reader's those are, or nil for all
 	columns []scanColumn
+	out     vector.Batch
 
 	rowMemory, passed []int32
 	scratch           keys.Scratch
@@ -60,7 +62,16 @@ type scanColumn struct {
 }
 
 func (s *Scan) newScanReader(w *pipeline.Worker, next pipeline.Consumer) (*scanReader, error) {
-	r := &scanReader{Scan: s, w: w, next: next, readers: make([]format.Reader, len(s.scanners))}
+	yields := make([]int, s.Width)
+	for i := range yields {
+		yields[i] = i
+	}
+	return s.readerOf(w, yields, next)
+}
+
+// readerOf returns a reader that yields the given ones of Reads.
+func (s *Scan) readerOf(w *pipeline.Worker, yields []int, next pipeline.Consumer) (*scanReader, error) {
+	r := &scanReader{Scan: s, w: w, yields: yields, next: next, readers: make([]format.Reader, len(s.scanners))}
 	r.live.Columns = make([]*vector.Vector, len(s.Reads))
 	for _, column := range s.Reads {
 		r.columns = append(r.columns, scanColumn{
@@ -83,7 +94,7 @@ func (s *Scan) newScanReader(w *pipeline.Worker, next pipeline.Consumer) (*scanR
 			r.columns[bloom.Column].lastTerm = len(s.Filter) + 1
 		}
 	}
-	for i := range s.Width {
+	for _, i := range yields {
 		r.columns[i].lastTerm = len(s.Filter) + 1
 	}
 	return r, nil
@@ -120,7 +131,9 @@ func (r *scanReader) read(at scanRange) (err error) {
 }
 
 func (r *scanReader) pushBatch(n int) error {
-	r.RowsRead.Add(int64(n))
+	if !r.counted {
+		r.RowsRead.Add(int64(n))
+	}
 	r.live.Len, r.rows = n, nil
 	clear(r.live.Columns)
 	if r.RowsPerSplit > 0 {
@@ -131,15 +144,18 @@ func (r *scanReader) pushBatch(n int) error {
 	if err := r.applyTests(); err != nil || r.live.Len == 0 {
 		return cmp.Or(err, r.w.Err())
 	}
-	for column := range r.Width {
+	for _, column := range r.yields {
 		if err := r.load(column); err != nil {
 			return err
 		}
 	}
-	return r.next.Push(leading(&r.live, r.Width))
+	return r.next.Push(pick(&r.out, &r.live, r.yields))
 }
 
 func (r *scanReader) applyTests() error {
+	if err := r.applyCutoff(); err != nil || r.live.Len == 0 {
+		return err
+	}
 	for i, term := range r.terms {
 		for _, id := range term.columns {
 			if err := r.load(int(id)); err != nil {

@@ -35,6 +35,9 @@ func newSort(work *stage.Sort, spec ReducerSpec) *sort {
 		plan.GroupKeys++
 		s.by = work.By
 	}
+	if plan.Limit > 0 && plan.GroupKeys == 0 && !plan.Ranked && len(plan.Order) > 0 {
+		plan.Cutoff = &keys.Cutoff{Order: plan.Order[0]}
+	}
 	s.sorter = shuffle.NewSorter(spec.Store, plan)
 	return s
 }

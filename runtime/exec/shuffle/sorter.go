@@ -1,8 +1,6 @@
 package shuffle
 
 import (
-	"bytes"
-	"cmp"
 	"slices"
 	"sync"
 
@@ -29,6 +27,8 @@ type SortPlan struct {
 	// Limit, if not 0, allows dropping a row that has so many before it in its group. With Ranked, ties do not count.
 	Limit  int
 	Ranked bool
+	// Cutoff, if set, is told how far the rows within a Limit reach. There must be no groups.
+	Cutoff *keys.Cutoff
 }
 
 // Sorter sorts stably with all workers and bounded memory.
@@ -57,6 +57,9 @@ func NewSorter(store *Store, plan SortPlan) *Sorter {
 	}
 }
 
+// limitsAll reports whether just the first Limit rows of all are wanted.
+func (s *SortPlan) limitsAll() bool { return s.Limit > 0 && s.GroupKeys == 0 && !s.Ranked }
+
 // keyView picks the columns of the total order from a batch, which is the shape of a fence.
 func (s *Sorter) keyView(batch *vector.Batch) *vector.Batch {
 	view := &vector.Batch{Len: batch.Len}
@@ -78,22 +81,27 @@ type RunWriter struct {
 	runs          int
 	// cutoff, if not negative, is a staged row that already has Limit-1 rows before it.
 	cutoff int
+	tops   *groupTops // nil unless groups have a limit, and it drops enough rows
 
-	sort keys.Sorter
-	rows []int32
+	comparer keys.Comparer
+	sort     keys.Sorter
+	rows     []int32
 }
 
 // NewWriter returns a writer for one goroutine, which must give it morsels in ascending order.
 func (s *Sorter) NewWriter() *RunWriter {
-	return &RunWriter{
+	w := &RunWriter{
 		sorter: s, blocks: s.Store.NewWriter(), staged: vector.NewBatch(s.placed), spare: vector.NewBatch(s.placed),
 		places: vector.New(types.BigInt), cutoff: -1,
 	}
+	if s.Limit > 0 && s.Limit <= mostGroupTop && !s.limitsAll() {
+		w.tops = newGroupTops(w)
+	}
+	return w
 }
 
 // Add takes the rows of the morsel with the given ordinal.
 func (w *RunWriter) Add(batch *vector.Batch, ordinal int) error {
-	s := w.sorter
 	if ordinal != w.ordinal {
 		w.ordinal, w.place = ordinal, int64(ordinal)<<placeBits
 	}
@@ -103,20 +111,32 @@ func (w *RunWriter) Add(batch *vector.Batch, ordinal int) error {
 	}
 	w.place += int64(batch.Len)
 	w.input.Len, w.input.Columns = batch.Len, append(append(w.input.Columns[:0], batch.Columns...), w.places)
+	if w.tops != nil {
+		return w.tops.add(&w.input)
+	}
 	if w.cutoff >= 0 {
 		w.staged.Append(&w.input, w.beforeCutoff())
 	} else {
 		w.staged.AppendRange(&w.input, 0, batch.Len)
 	}
+	return w.settle()
+}
+
+// settle drops the staged rows that are past the limit, and writes the rest as a run once they are many.
+func (w *RunWriter) settle() error {
+	s := w.sorter
 	full := min(runBytes*(1+w.runs/16), s.workBytes())
-	if s.Limit > 0 && s.GroupKeys == 0 && !s.Ranked && w.staged.Len/2 >= max(s.Limit, s.runner.BatchRows/2) {
+	if s.limitsAll() && w.staged.Len/2 >= s.Limit {
 		w.keepTop()
 		w.cutoff = s.Limit - 1
+		if s.Cutoff != nil {
+			s.Cutoff.Offer(w.staged.Columns[s.Order[0].Column], w.cutoff)
+		}
 	}
 	if w.staged.Size() < full {
 		return nil
 	}
-	if s.Limit > 0 && w.cutoff < 0 {
+	if s.Limit > 0 && w.cutoff < 0 && w.tops == nil {
 		w.keepTop()
 		if w.staged.Size() < full/2 {
 			return nil
@@ -127,29 +147,16 @@ func (w *RunWriter) Add(batch *vector.Batch, ordinal int) error {
 
 // beforeCutoff lists the input rows that sort before the cutoff row. One that ties came later, and so sorts after it.
 func (w *RunWriter) beforeCutoff() []int32 {
-	order := w.sorter.Order
-	w.rows = w.rows[:0]
-	if len(order) == 0 {
-		return w.rows
+	w.rows = vector.Sized(w.rows, w.input.Len)
+	for i := range w.rows {
+		w.rows[i] = int32(w.cutoff)
 	}
-	first, cut := w.input.Columns[order[0].Column], w.staged.Columns[order[0].Column]
-	plain, after := !first.HasNulls() && !cut.IsNull(w.cutoff), 1
-	if order[0].Descending {
-		after = -1
+	kept := 0
+	for i, sign := range w.comparer.Signs(w.sorter.Order, &w.input, w.staged, w.rows) {
+		w.rows[kept] = int32(i)
+		kept += int(vector.Bit(sign < 0))
 	}
-	for i := range w.input.Len {
-		// Most rows lose by their first key alone.
-		switch {
-		case !plain:
-		case first.Layout == vector.IntLayout && cmp.Compare(first.Ints[i], cut.Ints[w.cutoff]) == after,
-			first.Layout == vector.BytesLayout && bytes.Compare(first.Bytes(i), cut.Bytes(w.cutoff)) == after:
-			continue
-		}
-		if keys.Compare(order, &w.input, i, w.staged, w.cutoff) < 0 {
-			w.rows = append(w.rows, int32(i))
-		}
-	}
-	return w.rows
+	return w.rows[:kept]
 }
 
 // keepTop sorts the staged rows and drops those past the limit.
@@ -212,6 +219,11 @@ func (w *RunWriter) writeRun() error {
 
 // Flush ends the writer.
 func (w *RunWriter) Flush() error {
+	if w.tops != nil {
+		if err := w.tops.drain(); err != nil {
+			return err
+		}
+	}
 	if err := w.writeRun(); err != nil {
 		return err
 	}

@@ -71,7 +71,7 @@ func (s *scanner) newVariant(fields []types.Field) (*variant, error) {
 	spec.Columns = spec.Table
 	spec.Layout = spec.WithProperty(settings.ORCPositionalEvolution.Name, "false") // these are the file's names, in the table's order
 	if slices.ContainsFunc(spec.Needed, func(i int) bool { return !own[i].Type.Equal(row.Fields[i].Type) }) {
-		spec.Filter = nil // it is in the table's types, and the file's statistics are not
+		spec.Filter, spec.Latest = nil, nil // they are in the table's types, and the file's statistics are not
 	}
 	inner, err := s.format.NewScanner(spec)
 	return &variant{inner, spec.Table}, err

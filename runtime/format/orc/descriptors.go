@@ -8,7 +8,7 @@ import (
 
 // Descriptors declares STORED AS ORC.
 var Descriptors = format.Typed("orc", Format{}, catalog.ContainerTraits{
-	Title: "ORC", Concatenates: true,
+	Title: "ORC", Concatenates: true, Columnar: true,
 	Inputs:  catalog.Classes{format.HiveIO + "orc.OrcInputFormat"},
 	Outputs: catalog.Classes{format.HiveIO + "orc.OrcOutputFormat"},
 }, catalog.SerDeTraits{

@@ -8,7 +8,7 @@ import (
 
 // Descriptors declares STORED AS PARQUET.
 var Descriptors = format.Typed("parquet", Format{}, catalog.ContainerTraits{
-	Title: "Parquet", Concatenates: true,
+	Title: "Parquet", Concatenates: true, Columnar: true,
 	Inputs:  catalog.Classes{format.HiveIO + "parquet.MapredParquetInputFormat", "parquet.hive.DeprecatedParquetInputFormat"},
 	Outputs: catalog.Classes{format.HiveIO + "parquet.MapredParquetOutputFormat"},
 }, catalog.SerDeTraits{

@@ -60,6 +60,9 @@ func (Kind) NewScanner(t *catalog.Table, spec format.ScanSpec, parts []logical.P
 	s.spec.Filter = slices.DeleteFunc(slices.Clone(spec.Filter), func(term *eval.Expr) bool {
 		return slices.ContainsFunc(term.Columns(), func(column eval.ColumnID) bool { return filled[int(column)] })
 	})
+	if slices.ContainsFunc(s.spec.Needed, func(i int) bool { return filled[i] }) {
+		s.spec.Latest = nil
+	}
 	s.spec.Table, s.spec.Numbered = schema.Columns(s.fields), schema.Numbered(s.fields, mapping)
 	s.spec.Columns, s.spec.OnlyCounts = s.spec.Table, false
 	for _, file := range s.files {
