@@ -17,6 +17,9 @@ func (f Format) SameClasses(other Format) bool {
 	return f.Input == other.Input && f.SerDe == other.SerDe
 }
 
+// HandlerProperty names the class that a table is STORED BY.
+const HandlerProperty = "storage_handler"
+
 // SymlinkInput ends the name of the input format whose files hold the paths of other files.
 const SymlinkInput = ".SymlinkTextInputFormat"
 

@@ -133,6 +133,9 @@ type Broken struct {
 	Err error
 }
 
+// Unknown is a user's function that cannot be loaded, in a statement that is only checked. It may be of any kind.
+type Unknown struct{ Info }
+
 // Ranking says whether a window function's values stay the same if the last rows of a partition are dropped.
 type Ranking uint8
 

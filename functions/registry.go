@@ -27,7 +27,7 @@ type Info struct {
 // About returns the entry itself.
 func (i Info) About() Info { return i }
 
-// Function is a *Scalar, *Aggregate, *Window, *Table or *Broken.
+// Function is a *Scalar, *Aggregate, *Window, *Table, *Broken or *Unknown.
 type Function interface{ About() Info }
 
 // Lookup finds a session's own function by its name in lower case, or returns nil.

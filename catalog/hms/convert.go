@@ -171,8 +171,8 @@ func checkSupported(t *catalog.Table) error {
 		return unsupported("it is transactional, and hivesh takes no part in Hive's transactions")
 	case t.Pointer() != "" || t.Properties["iceberg.catalog"] == "location_based_table": // its metadata says which files it has
 		return nil
-	case t.Properties["storage_handler"] != "":
-		return unsupported("it is kept by " + t.Properties["storage_handler"])
+	case t.Properties[catalog.HandlerProperty] != "":
+		return unsupported("it is kept by " + t.Properties[catalog.HandlerProperty])
 	case t.Properties["table_type"] != "":
 		return unsupported("it is a table of " + t.Properties["table_type"])
 	case provider != "" && strings.Contains(t.Format.Input, "SequenceFile"):

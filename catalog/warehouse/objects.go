@@ -24,7 +24,10 @@ import (
 // separateObjects takes the moves within object stores out of the intent's renames.
 func (p *plan) separateObjects() {
 	intent, objects := &p.intent, &p.intent.Objects
-	inStore := func(move metastore.Move) bool { return storage.InObjectStore(move.To) }
+	inStore := func(move metastore.Move) bool { // a store that shares a volume with a local folder can rename
+		own := p.tx.w.own()
+		return storage.InObjectStore(move.To) && (storage.Scheme(own) != "" || !p.tx.w.Files().SameVolume(own, move.To))
+	}
 	for _, move := range intent.Removed {
 		if inStore(move) {
 			objects.Removed = append(objects.Removed, move)

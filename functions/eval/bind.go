@@ -27,9 +27,16 @@ func Call(name string, args ...*Expr) (*Expr, error) { return Binder{}.Call(name
 // after the value to compare), "between" (value, low, high), "likeany" and "likeall" (value, patterns), "index" and ".".
 func (b Binder) Call(name string, args ...*Expr) (*Expr, error) {
 	scalar, err := find[*functions.Scalar](b.Functions, name)
+	if (err != nil || hasUnknown(args)) && b.IsUnknown(name, args) {
+		return b.unknownCall(name, args)
+	}
 	if err != nil {
 		return nil, err
 	}
+	return b.call(scalar, args)
+}
+
+func (b Binder) call(scalar *functions.Scalar, args []*Expr) (*Expr, error) {
 	call := describe(scalar.Name, args, b.Dialect, nil)
 	if rewrite := shorthand(scalar); rewrite != nil {
 		if err := admit(scalar, call); err != nil {
@@ -97,6 +104,8 @@ func cast(e *Expr, t types.Type) *Expr {
 	switch {
 	case e.Type.Equal(t):
 		return e
+	case t.IsUnknown():
+		return unknownExpr(Cast, e)
 	case e.Kind == ConstantKind && !e.Value.NeedsRules(t):
 		return Constant(e.Value.Cast(t, vector.CastRules{}))
 	}
@@ -144,6 +153,9 @@ func (e *Expr) planned(env *functions.Env) *functions.Call {
 // Aggregate binds a call of an aggregate function. count(*) has no arguments.
 func (b Binder) Aggregate(name string, args []*Expr, distinct bool) (Aggregate, error) {
 	f, err := find[*functions.Aggregate](b.Functions, name)
+	if (err != nil || hasUnknown(args)) && name != "count" && b.IsUnknown(name, args) {
+		return unknownAggregate(name, args, distinct), nil
+	}
 	if err != nil {
 		return Aggregate{}, err
 	}
@@ -163,7 +175,7 @@ func (b Binder) Aggregate(name string, args []*Expr, distinct bool) (Aggregate, 
 // second argument of TRUE.
 func (b Binder) Window(name string, args []*Expr, distinct bool) (Aggregate, error) {
 	f, ok := b.Functions.Find(name).(*functions.Window)
-	if !ok {
+	if !ok || hasUnknown(args) {
 		return b.Aggregate(name, args, distinct)
 	}
 	call := describe(f.Name, args, b.Dialect, nil)

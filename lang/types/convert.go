@@ -57,7 +57,7 @@ func Implicit(from, to Type) bool {
 // Castable reports whether CAST accepts the pair. Complex types convert field by field.
 func Castable(from, to Type) bool {
 	switch {
-	case from.Kind == VoidKind:
+	case from.Kind == VoidKind || to.IsUnknown():
 		return true
 	case from.IsComplex() || to.IsComplex():
 		return fieldwise(from, to, Castable)
@@ -99,7 +99,12 @@ func Common(a, b Type) (Type, bool) {
 }
 
 // CommonForUnion is the type of a column of a UNION, INTERSECT or EXCEPT. Numbers, text and times do not mix.
-func CommonForUnion(a, b Type) (Type, bool) { return commonInGroup(a, b, CommonForUnion) }
+func CommonForUnion(a, b Type) (Type, bool) {
+	if a.IsUnknown() || b.IsUnknown() {
+		return Unknown, true
+	}
+	return commonInGroup(a, b, CommonForUnion)
+}
 
 // CommonForComparison is the type in which two values are compared.
 func CommonForComparison(a, b Type) (Type, bool) {

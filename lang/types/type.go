@@ -88,6 +88,18 @@ var (
 	IntervalDayTime   = Type{Kind: IntervalDayTimeKind}
 )
 
+// Unknown is the type of a value whose function could not be loaded, in a statement that is only checked. It is a VOID,
+// and so converts to every type.
+var Unknown = Type{Kind: VoidKind, Length: -1}
+
+// IsUnknown reports whether t is [Unknown].
+func (t Type) IsUnknown() bool { return t.Kind == VoidKind && t.Length < 0 }
+
+// HoldsUnknown reports whether t or any of its parts is [Unknown].
+func (t Type) HoldsUnknown() bool {
+	return t.IsUnknown() || slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Type.HoldsUnknown() })
+}
+
 // Decimal is DECIMAL(precision, scale).
 func Decimal(precision, scale int) Type {
 	return Type{Kind: DecimalKind, Precision: precision, Scale: scale}

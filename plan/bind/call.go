@@ -70,6 +70,8 @@ func (c clause) call(call *syntax.Call) (*eval.Expr, error) {
 	switch c.function(call).(type) {
 	case *functions.Aggregate:
 		return c.aggregate(call)
+	case *functions.Unknown:
+		return c.unknownCall(call)
 	case *functions.Table:
 		return nil, lateralHint(diag.Semanticf(diag.GeneratorMisplaced, call.Pos,
 			"UDTF's are not supported outside the SELECT clause, nor nested in expressions"), call)

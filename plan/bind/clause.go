@@ -59,7 +59,7 @@ func (c clause) condition(written syntax.Expr) (condition, error) {
 	for _, term := range terms {
 		before := len(w.subqueries)
 		e, err := c.grouped(term)
-		if err == nil && len(terms) > 1 && !c.joinKeys && e.Type.Kind != types.BooleanKind {
+		if err == nil && len(terms) > 1 && !c.joinKeys && e.Type.Kind != types.BooleanKind && !e.Type.IsUnknown() {
 			err = c.dialect(term.Position()).Allow(dialect.NonBooleanTerm)
 		}
 		if err != nil {

@@ -30,7 +30,7 @@ func (c clause) allowCall(call *syntax.Call, args []*eval.Expr) error {
 // allowArguments gates the arguments of a built-in function or operator.
 func (b *binder) allowArguments(pos diag.Pos, name string, args []*eval.Expr) (err error) {
 	d := b.dialect(pos)
-	if !d.Gated() {
+	if !d.Gated() || slices.ContainsFunc(args, func(arg *eval.Expr) bool { return arg.Type.IsUnknown() }) {
 		return nil
 	}
 	for i, arg := range args {

@@ -34,7 +34,7 @@ func (c clause) generate(call *syntax.Call, names []syntax.Ident) (*logical.Gene
 		}
 		call = &syntax.Call{At: call.At, Name: "inline"}
 	}
-	args, columns, err := c.binderOf(call).Table(call.Name, args)
+	args, columns, err := c.tableColumns(call, args, len(names))
 	if err != nil {
 		return nil, at(call.Pos, err)
 	}
@@ -105,8 +105,8 @@ func (k *block) generatorIn(items []syntax.SelectItem) *syntax.Call {
 		switch k.function(call).(type) {
 		case *functions.Table:
 			return call
-		case *functions.Broken:
-			if len(items) == 1 && len(items[0].Aliases) > 1 { // so that its own error is the one reported
+		case *functions.Broken, *functions.Unknown:
+			if len(items) == 1 && len(items[0].Aliases) > 1 { // only a table function takes several names
 				return call
 			}
 		}

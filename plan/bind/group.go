@@ -59,7 +59,7 @@ func (k *block) holdsAggregate(e syntax.Expr) (found bool) {
 	syntax.Walk(e, func(e syntax.Expr) bool {
 		if call, ok := e.(*syntax.Call); ok && call.Over == nil && !found {
 			_, found = k.function(call).(*functions.Aggregate)
-			found = found || call.WithinGroup != nil
+			found = found || call.WithinGroup != nil || call.Distinct && k.binderOf(call).IsUnknown(call.Name, nil)
 		}
 		return !found
 	})

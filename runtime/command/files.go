@@ -16,7 +16,7 @@ import (
 
 // FileTable is the [bind.FileFinder].
 func (e Env) FileTable(file *syntax.File) (*catalog.Table, []logical.Folder, error) {
-	path, err := e.Resolve(file.Path, false)
+	path, err := e.filePath(file.Path)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -52,4 +52,20 @@ func (e Env) FileTable(file *syntax.File) (*catalog.Table, []logical.Folder, err
 		table.Properties = map[string]string{byPosition.Name: "false"}
 	}
 	return table, source.Folders, nil
+}
+
+// filePath looks in the current folder too for a relative path that the user's folder on the cluster lacks.
+func (e Env) filePath(typed string) (string, error) {
+	path, err := e.Resolve(typed, false)
+	if err != nil || storage.Scheme(path) == "" || storage.Scheme(typed) != "" || strings.HasPrefix(typed, "/") {
+		return path, err
+	}
+	matches := func(pattern string) bool {
+		found, err := storage.Glob(e.Tx.Files(), pattern)
+		return len(found) > 0 || err != nil
+	}
+	if local, err := e.Resolve(typed, true); err == nil && matches(local) && !matches(path) {
+		return local, nil
+	}
+	return path, nil
 }

@@ -59,7 +59,7 @@ func (e Env) NamedFormat(stored *syntax.FileFormat) (catalog.Format, error) {
 	if stored.Handler != "" {
 		return catalog.Format{}, Refuse("STORED BY '%s' is not supported: a storage handler is Java code for another system",
 			stored.Handler).
-			WithHint("Export that system's rows to files, and declare a table over them with STORED AS.")
+			WithHint("Export that system's rows to files, and declare a table over them with STORED AS. Or try the script with --sandbox.")
 	}
 	if stored.Name.Name == "" {
 		return e.classFormat(stored)
@@ -80,7 +80,7 @@ func (e Env) NamedFormat(stored *syntax.FileFormat) (catalog.Format, error) {
 func (e Env) classFormat(stored *syntax.FileFormat) (catalog.Format, error) {
 	format := catalog.Format{Input: stored.InputFormat, Output: e.Formats.Recorded(stored.OutputFormat), SerDe: stored.SerDe}
 	switch {
-	case e.Formats.Container(format.Input) == nil:
+	case e.Formats.Container(format.Input) == nil && !e.standInFor("input format", format.Input):
 		return format, Refuse("Cannot find class '%s'", format.Input)
 	case !strings.HasSuffix(format.Output, "OutputFormat"):
 		return format, diag.Semanticf(diag.BadOutputFormat, diag.Pos{},
@@ -93,7 +93,7 @@ func (e Env) classFormat(stored *syntax.FileFormat) (catalog.Format, error) {
 
 // CheckSerDe refuses a serde that is not supported.
 func (e Env) CheckSerDe(format catalog.Format) error {
-	if e.Formats.SerDe(format.SerDe) != nil {
+	if e.Formats.SerDe(format.SerDe) != nil || e.standInFor("serde", format.SerDe) {
 		return nil
 	}
 	var names []string
@@ -141,7 +141,8 @@ func (e Env) ApplySerDe(layout *catalog.Storage, properties map[string]string) e
 			layout.Columns = columns
 		}
 	}
-	if validator, ok := known.(fileformat.Validator); ok {
+	isUnknown := func(c catalog.Column) bool { return c.Type.HoldsUnknown() }
+	if validator, ok := known.(fileformat.Validator); ok && !slices.ContainsFunc(layout.Columns, isUnknown) {
 		return validator.Validate(e.Layout(*layout, properties))
 	}
 	return nil

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -50,20 +51,24 @@ type Registry struct {
 	Containers []*Container
 	SerDes     []*SerDe
 	Names      []Name
+	// StandIn, if it is set, is the serde in whose own container the rows of any format that is not known are kept.
+	StandIn *SerDe
 }
 
 // Typed declares files that type their own values, with the serde that Hive pairs them with and their name for STORED AS.
 func Typed(name string, f Format, files catalog.ContainerTraits, rows catalog.SerDeTraits) *Registry {
 	c := &Container{ContainerTraits: files, Format: f}
 	s := &SerDe{SerDeTraits: rows, In: c}
-	return &Registry{[]*Container{c}, []*SerDe{s}, []Name{{Name: name, Container: c, SerDe: s}}}
+	return &Registry{[]*Container{c}, []*SerDe{s}, []Name{{Name: name, Container: c, SerDe: s}}, nil}
 }
 
 // Merge makes one registry of several. Where two have a name, the earlier one's is found.
 func Merge(parts ...*Registry) *Registry {
 	var r Registry
 	for _, part := range parts {
-		r = Registry{append(r.Containers, part.Containers...), append(r.SerDes, part.SerDes...), append(r.Names, part.Names...)}
+		r = Registry{
+			append(r.Containers, part.Containers...), append(r.SerDes, part.SerDes...), append(r.Names, part.Names...), cmp.Or(r.StandIn, part.StandIn),
+		}
 	}
 	return &r
 }
@@ -91,12 +96,28 @@ func find[T any](all []*T, class string, classes func(*T) catalog.Classes) (foun
 	return found
 }
 
+func (r *Registry) parts(f catalog.Format) (*Container, *SerDe) {
+	if r.standsIn(f) {
+		return r.StandIn.In, r.StandIn
+	}
+	return r.Container(f.Input), r.SerDe(f.SerDe)
+}
+
+func (r *Registry) standsIn(f catalog.Format) bool {
+	if r.StandIn == nil {
+		return false
+	}
+	c := r.Container(f.Input)
+	return c == nil || c.Format == nil && r.SerDe(f.SerDe) == nil
+}
+
 // Traits describes a format as plain data.
 func (r *Registry) Traits(f catalog.Format) (traits catalog.Traits) {
-	if c := r.Container(f.Input); c != nil {
+	c, s := r.parts(f)
+	if c != nil {
 		traits.ContainerTraits = c.ContainerTraits
 	}
-	if s := r.SerDe(f.SerDe); s != nil {
+	if s != nil {
 		traits.SerDeTraits = s.SerDeTraits
 	}
 	return traits
@@ -104,7 +125,7 @@ func (r *Registry) Traits(f catalog.Format) (traits catalog.Traits) {
 
 // For returns what reads and writes a table's or a partition's files.
 func (r *Registry) For(f catalog.Format) (Format, error) {
-	if joined := join(r.Container(f.Input), r.SerDe(f.SerDe)); joined != nil {
+	if joined := join(r.parts(f)); joined != nil {
 		return joined, nil
 	}
 	return nil, fmt.Errorf("files with the input format %s and the serde %s are not supported", f.Input, f.SerDe)
@@ -186,6 +207,9 @@ func (r *Registry) Check(f catalog.Format, files storage.FileSystem, info storag
 	recognizer, marked := want.(Recognizer)
 	if marked && recognizer.Recognizes(file, info.Size) {
 		return nil
+	}
+	if r.standsIn(f) {
+		return fmt.Errorf("%w: hivesh cannot read %s as %s would", ErrWrongFormat, info.Path, cmp.Or(f.SerDe, f.Input))
 	}
 	for _, other := range r.All() {
 		if recognizer, ok := other.Format.(Recognizer); ok && recognizer.Recognizes(file, info.Size) {

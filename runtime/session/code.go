@@ -1,6 +1,7 @@
 package session
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hivesh/hivesh/catalog/warehouse"
@@ -12,6 +13,7 @@ import (
 	"github.com/hivesh/hivesh/runtime/command"
 	"github.com/hivesh/hivesh/runtime/command/ddl"
 	"github.com/hivesh/hivesh/runtime/udf"
+	"github.com/hivesh/hivesh/runtime/udf/resource"
 )
 
 // userCode is what a session keeps of its user's functions.
@@ -44,8 +46,30 @@ func (s *Session) refuseCode(what string) error {
 func (st statement) beginCode(tx *warehouse.Tx) *udf.Scope {
 	return st.code.host.Begin(st.ctx, udf.Config{
 		Code: stage.UserCode{Resources: st.allResources()}, Settings: st.settings, Files: tx.Files(), WorkDir: st.engine.workDir,
-		Log: func(line string) { st.client.Notify(Notice{Text: line}) }, NoJava: st.refuseCode("run Java code"),
+		Log: func(line string) { st.client.Notify(Notice{Text: line}) }, NoJava: st.refuseCode("run Java code"), Away: st.away(),
 	})
+}
+
+func (st statement) away() *udf.Away {
+	if !st.engine.isAway() {
+		return nil
+	}
+	return &udf.Away{Absent: st.isAbsent, Unknown: st.engine.rehearsal, Warn: func(text string) {
+		st.client.Notify(Notice{Kind: Warning, Text: text})
+	}}
+}
+
+// isAbsent reports whether a resource that the session can do without is not to be had. It asks no cluster but the session's own.
+func (s *Session) isAbsent(r catalog.Resource) bool {
+	if resource.BuiltIn(s.warehouse.Files(), r) {
+		return false
+	}
+	onCluster := storage.Scheme(s.warehouse.Root()) != "" || !slices.Contains([]string{"", "file"}, storage.Scheme(settings.DefaultFS.Get(s.settings)))
+	if storage.Scheme(r.Path) != "" && s.engine.sandbox == nil && !onCluster {
+		return true
+	}
+	exists, _ := storage.Exists(s.warehouse.Files(), r.Path) // one that cannot be reached is as good as absent
+	return !exists
 }
 
 // allResources is what has been added, and then the jars of hive.aux.jars.path.

@@ -50,17 +50,32 @@ func (s *Session) resourcePath(typed string) (string, error) {
 	return paths.Resolve(typed)
 }
 
-func (s *Session) addResources(kind string, paths []string, client Client) error {
-	for _, path := range paths {
-		if s.engine.rehearsal {
-			break // it need not be there until a function is called
+// checkResource refuses a resource that is missing, unless the session is away from the cluster that has it.
+func (s *Session) checkResource(r catalog.Resource, client Client) error {
+	switch isJar := r.Kind == catalog.JarResource; {
+	case resource.BuiltIn(s.warehouse.Files(), r):
+		if !s.engine.rehearsal {
+			s.hint(client, storage.Base(r.Path)+" is part of Hive and is not read: hivesh has Hive's serdes and functions built in.")
 		}
-		if resource.BuiltIn(s.warehouse.Files(), catalog.Resource{Kind: catalog.ResourceKind(kind), Path: path}) {
-			s.hint(client, storage.Base(path)+" is part of Hive and is not read: hivesh has Hive's serdes and functions built in.")
-		} else if exists, err := storage.Exists(s.warehouse.Files(), path); err != nil {
+	case s.engine.rehearsal && !isJar: // the script may make it
+	case s.engine.isAway() && (isJar || storage.Scheme(r.Path) != ""):
+		if len(s.code.stubs) == 0 && s.isAbsent(r) { // with stubs, only a class that has none is worth a warning
+			client.Notify(Notice{Kind: Warning, Text: fmt.Sprintf("The %s %s is not on this machine, and is passed over.", r.Kind, r.Path)})
+		}
+	default:
+		if exists, err := storage.Exists(s.warehouse.Files(), r.Path); err != nil {
 			return err
 		} else if !exists {
-			return fmt.Errorf("%s does not exist", path)
+			return fmt.Errorf("%s does not exist", r.Path)
+		}
+	}
+	return nil
+}
+
+func (s *Session) addResources(kind string, paths []string, client Client) error {
+	for _, path := range paths {
+		if err := s.checkResource(catalog.Resource{Kind: catalog.ResourceKind(kind), Path: path}, client); err != nil {
+			return err
 		}
 	}
 	for _, path := range paths {

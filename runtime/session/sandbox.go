@@ -71,6 +71,9 @@ func (e *Engine) furnishSandbox(box Sandbox) error {
 	return errors.Join(c.Files.MkdirAll(c.Root), c.Files.MkdirAll(sandboxFS+"tmp"))
 }
 
+// isAway reports whether jobs are tried away from their cluster, and so without its jars and other systems.
+func (e *Engine) isAway() bool { return e.sandbox != nil || e.rehearsal }
+
 // Sandbox is the engine's, or nil.
 func (e *Engine) Sandbox() *sandbox.Files { return e.sandbox }
 

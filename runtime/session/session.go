@@ -93,8 +93,9 @@ func (e *Engine) NewSession(options Options) *Session {
 			s.settings[name] = value
 		}
 	}
-	if e.sandbox != nil || e.rehearsal {
+	if e.isAway() {
 		s.code.stubs = options.Stubs
+		s.AddFormats(builtin.StandIn)
 	}
 	maps.Copy(s.variables[hivevarPrefix], options.Variables)
 	s.warehouse.Login = options.User

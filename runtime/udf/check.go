@@ -16,31 +16,39 @@ import (
 // Check refuses a new function whose code is wrong or whose class is nowhere. A class that is in one of the added
 // jars is not loaded, so that a script can declare many functions and need no JVM until it calls one.
 func (s *Scope) Check(name string, d stage.Definition) error {
-	if d.Class != "" && d.Class != rowSequenceClass && builtInOf(d.Class) == nil && s.config.NoJava == nil {
+	if isJava(d) && d.Class != rowSequenceClass && builtInOf(d.Class) == nil && s.config.NoJava == nil {
 		jars, err := s.jars(d.Resources)
-		if err != nil {
+		switch {
+		case err != nil || holdClass(jars, d.Class):
 			return err
-		}
-		if slices.ContainsFunc(jars, func(jar string) bool { return holdsClass(jar, d.Class) }) {
+		case !s.mayLoad(d.Class, jars):
+			return s.refuse(d, java.ErrNoClass(d.Class))
+		case !java.HasHive(s.config.Settings):
 			return nil
-		}
-		if !java.HasHive(s.config.Settings) {
-			return errWithoutHive(d.Class)
 		}
 	}
 	if broken, ok := s.Define(name, d).(*functions.Broken); ok {
-		return broken.Err
+		return s.refuse(d, broken.Err)
 	}
 	return nil
 }
 
-// errWithoutHive judges a class that is in no added jar when Hive's jars cannot be searched. One of Hive's own gets
-// the benefit of the doubt until it is called.
-func errWithoutHive(class string) error {
-	if strings.HasPrefix(class, hivePackage) {
-		return nil
+// refuse lets a class pass that is away from its cluster, since a script may declare many that it never calls.
+func (s *Scope) refuse(d stage.Definition, err error) error {
+	if s.config.Away == nil || !isJava(d) || s.config.NoJava != nil {
+		return err
 	}
-	return java.ErrNoClass(class)
+	s.passOver(d, err)
+	return nil
+}
+
+// mayLoad gives one of Hive's own classes the benefit of the doubt, even if Hive's jars cannot be searched.
+func (s *Scope) mayLoad(class string, jars []string) bool {
+	return holdClass(jars, class) || strings.HasPrefix(class, hivePackage) || java.HasHive(s.config.Settings)
+}
+
+func holdClass(jars []string, class string) bool {
+	return slices.ContainsFunc(jars, func(jar string) bool { return holdsClass(jar, class) })
 }
 
 // holdsClass is false for a file that is no jar, which the JVM too passes over.
@@ -55,7 +63,7 @@ func holdsClass(jar, class string) bool {
 
 // Describe returns the lines of DESCRIBE FUNCTION, and those that EXTENDED adds.
 func (s *Scope) Describe(name string, d stage.Definition) (summary, extended []string) {
-	if d.Class == "" {
+	if !isJava(d) {
 		return []string{Signature(name, d)}, strings.Split(strings.Trim(d.Code, "\n"), "\n")
 	}
 	doc := "There is no documentation for function '" + strings.TrimPrefix(name, shadowPrefix) + "'"

@@ -28,8 +28,9 @@ import (
 
 // Host has one scope at a time. The zero value is ready, and starts nothing until code runs.
 type Host struct {
-	folder  resource.Folder
-	machine java.Machine
+	folder     resource.Folder
+	machine    java.Machine
+	passedOver sync.Map // of the classes that have been warned of
 }
 
 // Close ends the JVM and deletes the copies.
@@ -46,6 +47,7 @@ type Config struct {
 	WorkDir  string             // where scripts run if no file has been added; empty for the process's folder
 	Log      func(line string)  // takes what the code prints, from any goroutine; may be nil
 	NoJava   error              // why Java is refused, if it is
+	Away     *Away              // nil if all that the code names must be there
 }
 
 // Scope is the user's code of one statement. It is safe for concurrent use.
@@ -86,7 +88,7 @@ func (s *Scope) Close() {
 // Define returns the function of a definition, and keeps that for the plan. The name must be no built-in function's.
 // If the function cannot be loaded it is a *[functions.Broken].
 func (s *Scope) Define(name string, d stage.Definition) functions.Function {
-	if native := builtInOf(d.Class); native != nil {
+	if native := builtInOf(d.Class); native != nil && isJava(d) {
 		return native
 	}
 	s.mu.Lock()
@@ -142,14 +144,14 @@ func (s *Scope) Scripts() script.Surroundings {
 func isUnpacked(r catalog.Resource) bool { return r.Kind != catalog.JarResource }
 
 func (s *Scope) folder() (string, error) {
-	return s.host.folder.Work(s.ctx, s.config.Files, s.Code().Resources)
+	return s.host.folder.Work(s.ctx, s.config.Files, s.present(s.Code().Resources))
 }
 
 func (s *Scope) load(name string, d stage.Definition) loaded {
 	info := functions.Info{Name: name, Doc: Signature(name, d)}
 	l, err := s.loadKind(info, d)
 	if err != nil {
-		return loaded{Function: &functions.Broken{Info: info, Err: err}}
+		return loaded{Function: s.unloadable(info, d, err)}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -176,6 +178,9 @@ func (s *Scope) loadKind(info functions.Info, d stage.Definition) (l loaded, err
 	if d.Class == "" {
 		return loaded{Function: s.java.Reflect(functions.Find(info.Name).About(), jars)}, nil
 	}
+	if s.config.Away != nil && !s.mayLoad(d.Class, jars) { // without the JDK that the JVM would ask for
+		return l, java.ErrNoClass(d.Class)
+	}
 	return s.java.Load(info.Name, d.Class, jars)
 }
 
@@ -193,7 +198,7 @@ func (s *Scope) jars(own []catalog.Resource) ([]string, error) {
 			return nil, err
 		}
 	}
-	return s.host.folder.Jars(s.ctx, s.config.Files, slices.Concat(own, s.config.Code.Resources))
+	return s.host.folder.Jars(s.ctx, s.config.Files, s.present(slices.Concat(own, s.config.Code.Resources)))
 }
 
 // Signature is the line with which DESCRIBE FUNCTION shows a macro or a function in Starlark.

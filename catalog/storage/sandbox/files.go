@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -178,43 +177,12 @@ func (f *Files) Rename(from, to string) error {
 
 // Link implements [storage.FileSystem]. A file underneath gets no second name, through which it might be changed.
 func (f *Files) Link(from, to string) error {
-	if storage.InObjectStore(to) {
-		return f.copyObjects(from, to)
-	}
-	return f.between("link", from, to, f.link)
-}
-
-func (f *Files) link(source, target place) error {
-	if info, err := source.root.Lstat(source.name); err != nil || !info.Mode().IsRegular() {
-		return errors.ErrUnsupported
-	}
-	return f.withParents(target, func() error { return source.root.Link(source.name, target.name) })
-}
-
-// copyObjects is Link as an object store has it: it takes folders too, and replaces what is in the way.
-func (f *Files) copyObjects(from, to string) error {
-	info, err := f.Stat(from)
-	if err != nil {
-		return err
-	}
-	if !info.IsDir {
-		if err := f.RemoveAll(to); err != nil || f.between("link", from, to, f.link) == nil {
-			return err
+	return f.between("link", from, to, func(source, target place) error {
+		if info, err := source.root.Lstat(source.name); err != nil || !info.Mode().IsRegular() {
+			return errors.ErrUnsupported
 		}
-		return storage.Copy(context.Background(), f, info, to)
-	}
-	names, err := f.Names(from)
-	if storage.Within(storage.Canonical(from), storage.Canonical(to)) {
-		err = failure("copy", from, syscall.EINVAL)
-	} else if err == nil {
-		err = f.MkdirAll(to)
-	}
-	for _, name := range names {
-		if err == nil {
-			err = f.copyObjects(storage.Join(from, name), storage.Join(to, name))
-		}
-	}
-	return err
+		return source.root.Link(source.name, target.name)
+	})
 }
 
 func (f *Files) between(op, from, to string, do func(source, target place) error) error {
@@ -244,9 +212,9 @@ func (f *Files) Sync(p string) error {
 	return err
 }
 
-// SameVolume implements [storage.FileSystem]. Object stores are one apart, since a commit takes other steps there.
+// SameVolume implements [storage.FileSystem].
 func (f *Files) SameVolume(a, b string) bool {
 	placeA, errA := f.locate(a, true)
 	placeB, errB := f.locate(b, true)
-	return errA == nil && errB == nil && placeA.root == placeB.root && storage.InObjectStore(a) == storage.InObjectStore(b)
+	return errA == nil && errB == nil && placeA.root == placeB.root
 }

@@ -146,7 +146,7 @@ func defineAs(e command.Env, s *syntax.CreateTable, selected []catalog.Column) (
 }
 
 func holdsVoid(t types.Type) bool {
-	return t.Kind == types.VoidKind || slices.ContainsFunc(t.Fields, func(f types.Field) bool { return holdsVoid(f.Type) })
+	return t.Equal(types.Void) || slices.ContainsFunc(t.Fields, func(f types.Field) bool { return holdsVoid(f.Type) })
 }
 
 // NewTable is the record of a table with no columns yet.
@@ -173,6 +173,9 @@ func define(e command.Env, s *syntax.CreateTable, columns, keys []catalog.Column
 		return nil, err
 	}
 	setTableProperties(e, s, table)
+	if s.StoredBy != nil && kinds.All.Handler(s.StoredBy.Name) == nil {
+		table.Properties[catalog.HandlerProperty] = s.StoredBy.Name
+	}
 	if s.Location != nil {
 		table.Location, err = e.Resolve(*s.Location, false)
 	} else {
@@ -208,7 +211,7 @@ func define(e command.Env, s *syntax.CreateTable, columns, keys []catalog.Column
 
 // checkDeclared lets a storage handler's table leave out its columns, which its metadata may have.
 func checkDeclared(e command.Env, s *syntax.CreateTable, table *catalog.Table) error {
-	if s.StoredBy != nil && len(table.Columns) == 0 {
+	if s.StoredBy != nil && len(table.Columns) == 0 && kinds.All.Handler(s.StoredBy.Name) != nil {
 		return nil
 	}
 	return cmp.Or(CheckColumns(table), checkFields(e, s.Schema.Columns))
@@ -220,7 +223,7 @@ func declaredFormat(e command.Env, s *syntax.CreateTable) (catalog.Format, error
 	case s.StoredBy == nil:
 		return e.FormatOf(s.RowFormat, s.StoredAs, e.DefaultFormat(s.External))
 	case kinds.All.Handler(s.StoredBy.Name) == nil:
-		return e.NamedFormat(&syntax.FileFormat{Handler: cmp.Or(s.StoredBy.Name, " ")})
+		return e.HandlerFormat(s.StoredBy, s.RowFormat)
 	}
 	return catalog.Format{}, nil
 }

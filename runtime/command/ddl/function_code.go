@@ -20,10 +20,14 @@ func defineFunction(e command.Env, planName string, s *syntax.CreateFunction) (f
 	} else {
 		f, err = javaFunction(e, s)
 	}
-	if err != nil || e.Rehearsing && f.Class != "" { // its jar need not be there yet
+	if err != nil {
 		return f, err
 	}
-	return f, e.Code.Check(planName, stage.Definition{Function: f})
+	d, err := e.Stubbed(stage.Definition{Function: f})
+	if err != nil {
+		return f, err
+	}
+	return f, e.Code.Check(planName, d)
 }
 
 func javaFunction(e command.Env, s *syntax.CreateFunction) (f catalog.Function, err error) {

@@ -1,6 +1,7 @@
 package show
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -97,7 +98,7 @@ func CreateTable(e command.Env, s *syntax.ShowCreateTable) (command.Text, error)
 	}
 	writeBuckets(&b, table.Storage)
 	if keeper := kinds.All.Keeper(table); keeper == nil {
-		writeFormat(&b, table.Format)
+		writeFormat(&b, table)
 	} else {
 		if transforms := keeper.PartitionClause(table); transforms != nil {
 			fmt.Fprintf(&b, "PARTITIONED BY SPEC ( \n%s)\n", strings.Join(transforms, ", \n"))
@@ -151,15 +152,23 @@ func writeBuckets(b *strings.Builder, layout catalog.Storage) {
 	}
 }
 
-func writeFormat(b *strings.Builder, format catalog.Format) {
-	fmt.Fprintf(b, "ROW FORMAT SERDE \n  '%s' \n", format.SerDe)
+func writeFormat(b *strings.Builder, table *catalog.Table) {
+	format, handler := table.Format, cmp.Or(table.Properties[catalog.HandlerProperty], table.Format.SerDe)
+	if format.Input != "" || format.SerDe != handler {
+		fmt.Fprintf(b, "ROW FORMAT SERDE \n  '%s' \n", format.SerDe)
+	}
+	if format.Input == "" {
+		fmt.Fprintf(b, "STORED BY \n  '%s' \n", handler)
+	}
 	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(format.Properties)), func(key string) bool {
 		return key == "serialization.format" && format.Properties[key] == "1"
 	})
 	if len(keys) > 0 {
 		fmt.Fprintf(b, "WITH SERDEPROPERTIES ( \n%s) \n", propertiesText(format.Properties, keys))
 	}
-	fmt.Fprintf(b, "STORED AS INPUTFORMAT \n  '%s' \nOUTPUTFORMAT \n  '%s'\n", format.Input, format.Output)
+	if format.Input != "" {
+		fmt.Fprintf(b, "STORED AS INPUTFORMAT \n  '%s' \nOUTPUTFORMAT \n  '%s'\n", format.Input, format.Output)
+	}
 }
 
 // CreateDatabase is SHOW CREATE DATABASE.

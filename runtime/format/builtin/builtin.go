@@ -32,3 +32,6 @@ var Formats = format.Merge(
 	multidelimit.Descriptors,
 	lazybinary.Descriptors,
 )
+
+// StandIn keeps the rows of any other format in ORC, which holds every value of every type.
+var StandIn = &format.Registry{StandIn: orc.Descriptors.SerDes[0]}

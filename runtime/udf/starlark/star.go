@@ -45,6 +45,9 @@ type module struct {
 // Compile makes a function of a definition.
 func Compile(config Config, info functions.Info, definition catalog.Function) (functions.Function, error) {
 	m := &module{Config: config, Function: definition, name: info.Name[strings.LastIndexAny(info.Name, ".:")+1:]}
+	if m.Class != "" { // a stub has whatever name a script gives its class
+		m.name = "evaluate"
+	}
 	m.watchdog.start(config)
 	if err := m.load(); err != nil {
 		return nil, m.diagnose(diag.Semantic, err)
