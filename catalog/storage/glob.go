@@ -65,7 +65,7 @@ func globBelow(fsys FileSystem, dir string, names []string) ([]Info, error) {
 	}
 	var matches []Info
 	for _, entry := range entries {
-		ok, err := path.Match(strings.ReplaceAll(names[0], "[!", "[^"), Base(entry.Path))
+		ok, err := match(names[0], Base(entry.Path))
 		if ok {
 			var found []Info
 			found, err = globBelow(fsys, entry.Path, names[1:])
@@ -76,6 +76,19 @@ func globBelow(fsys FileSystem, dir string, names []string) ([]Info, error) {
 		}
 	}
 	return matches, nil
+}
+
+func match(pattern, name string) (bool, error) {
+	return path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
+}
+
+// MatchesName reports whether a name matches one of Hadoop's patterns. None matches a malformed one.
+func MatchesName(pattern, name string) bool {
+	alternatives, _ := expandBraces(pattern)
+	return slices.ContainsFunc(alternatives, func(alternative string) bool {
+		matches, _ := match(alternative, name)
+		return matches
+	})
 }
 
 // expandBraces rewrites innermost groups until none is left. It may give a pattern twice.

@@ -145,6 +145,17 @@ func (c confined) Rename(from, to string) error       { return c.between(from, t
 func (c confined) Link(from, to string) error         { return c.between(from, to, c.files.Link) }
 func (c confined) SameVolume(a, b string) bool        { return c.files.SameVolume(a, b) }
 
+func (c confined) Access(path string) (storage.Access, error) {
+	if _, err := c.Stat(path); err != nil {
+		return storage.Access{}, err
+	}
+	return storage.AccessOf(c.files, path)
+}
+
+func (c confined) SetAccess(path string, to storage.Access) error {
+	return c.do(path, func(path string) error { return storage.SetAccess(c.files, path, to) })
+}
+
 // Stat also answers for the parents of the allowed folders, which a search for the nearest folder passes.
 func (c confined) Stat(path string) (storage.Info, error) {
 	if slices.ContainsFunc(c.folders, func(folder string) bool { return storage.Within(path, folder) }) {

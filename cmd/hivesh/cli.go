@@ -84,7 +84,7 @@ func (c *cli) run() error {
 	if c.silent {
 		c.hiveconf = append(c.hiveconf, settings.Silent.Name+"=true")
 	}
-	c.useProjectOf(c.files)
+	c.useProjectOf(c.files...)
 	interactive := c.statements == nil && c.files == nil && isTerminal(os.Stdin)
 	var signals []os.Signal
 	if !interactive {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hivesh/hivesh/cmd/hivesh/shell"
 	"github.com/hivesh/hivesh/runtime/command/dfs"
 	"github.com/hivesh/hivesh/runtime/session"
 )
@@ -21,15 +22,21 @@ func newDFSCommand(start *startup) *cobra.Command {
 			if err != nil {
 				return usageError{err}
 			}
-			ctx, stop := untilSignal(os.Interrupt)
-			defer stop()
-			err = start.withSession(session.Config{}, func(s *session.Session) error { return s.DFS(ctx, args, os.Stdout) })
-			if errors.Is(err, dfs.ErrTestFailed) {
-				return errReported
-			}
-			return err
+			return start.runDFS(args)
 		},
 	}
+}
+
+func (s *startup) runDFS(args []string) error {
+	ctx, stop := untilSignal(os.Interrupt)
+	defer stop()
+	err := s.withSession(session.Config{}, func(opened *session.Session) error {
+		return opened.DFS(ctx, args, shell.Interruptible(ctx, os.Stdin), os.Stdout)
+	})
+	if errors.Is(err, dfs.ErrTestFailed) {
+		return errReported
+	}
+	return err
 }
 
 // parseLongFlags takes hivesh's own flags from before the command, whose options have one dash.

@@ -16,7 +16,7 @@ import (
 // The packages directly in a folder are ".".
 var layers = map[string][]string{
 	".":               {"cmd", "runtime", "plan", "functions", "catalog", "lang"},
-	"cmd/hivesh":      {". clustertest randomsql", "server project", "shell siteconf"},
+	"cmd/hivesh":      {". clustertest randomsql", "beeline", "server project", "shell siteconf"},
 	"runtime":         {"session", "command", "cluster", "udf", "exec", "table", "format", "keys"},
 	"runtime/command": {"commands", "access maintain show transfer", "ddl", "query", ". dfs", "infoschema"},
 	"runtime/exec":    {"job", "operator script", "shuffle", "pipeline", "memory child"},

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -44,16 +45,31 @@ func (t troubleError) Unwrap() error { return t.error }
 
 func main() {
 	memory.TuneHeap()
-	os.Exit(run(os.Args[1:]))
+	os.Exit(run(filepath.Base(os.Args[0]), os.Args[1:]))
 }
 
-func run(args []string) int {
+func run(name string, args []string) int {
 	defer startProfile()()
 	// A closed pipe must be an error and not the end, so that staged and temporary files are removed.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	if linked := linkedCommand(name); linked != nil {
+		return statusOf(linked(&startup{sandbox: sandboxOfEnvironment()}, args))
+	}
 	root := newRootCommand()
 	root.SetArgs(doubleDashes(root, args))
-	err := root.Execute()
+	return statusOf(root.Execute())
+}
+
+// isCutShort reports whether a signal or a closed pipe is the cause of an error.
+func isCutShort(err error) bool {
+	return errors.Is(err, syscall.EPIPE) || errors.Is(err, context.Canceled)
+}
+
+// statusOf prints an error, unless that has been done.
+func statusOf(err error) int {
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
 	_, printed := errors.AsType[shell.Failed](err)
 	_, misused := errors.AsType[usageError](err)
 	switch {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/hivesh/hivesh/catalog/storage"
 	"github.com/hivesh/hivesh/catalog/storage/sandbox"
+	"github.com/hivesh/hivesh/runtime/session"
 )
 
 // These variables stand for the flags, for wrappers that are run unchanged.
@@ -18,22 +20,30 @@ const (
 	writableVariable = "HIVESH_SANDBOX_WRITABLE"
 )
 
+func sandboxOfEnvironment() session.Sandbox {
+	return session.Sandbox{
+		Dir: os.Getenv(sandboxVariable), Writable: filepath.SplitList(os.Getenv(writableVariable)),
+		Hint: func(text string) { fmt.Fprintln(os.Stderr, "Hint:", text) },
+	}
+}
+
 func (s *startup) declareSandbox(root *cobra.Command) {
+	s.sandbox = sandboxOfEnvironment()
 	flags := root.PersistentFlags()
-	flags.StringVar(&s.sandbox.Dir, "sandbox", os.Getenv(sandboxVariable),
+	flags.StringVar(&s.sandbox.Dir, "sandbox", s.sandbox.Dir,
 		"connect to nothing, and keep every path and the metastore in `DIR`, or in a throw-away folder with :temp:")
-	flags.StringArrayVar(&s.sandbox.Writable, "sandbox-writable", filepath.SplitList(os.Getenv(writableVariable)),
+	flags.StringArrayVar(&s.sandbox.Writable, "sandbox-writable", s.sandbox.Writable,
 		"let LOCAL writes in a sandbox really change the folder `DIR`")
 }
 
 // useProjectOf gives a sandbox the project file of the first script, or else of the current folder. Outside a sandbox
 // its variables and stubs must not reach real tables.
-func (s *startup) useProjectOf(scripts []string) {
+func (s *startup) useProjectOf(scripts ...string) {
 	if s.sandbox.Dir == "" {
 		return
 	}
 	s.near = "."
-	if len(scripts) > 0 && storage.Scheme(scripts[0]) == "" {
+	if len(scripts) > 0 && scripts[0] != "" && storage.Scheme(scripts[0]) == "" {
 		s.near = scripts[0]
 	}
 }

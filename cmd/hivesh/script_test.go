@@ -9,7 +9,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"hivesh": main, "hive": main})
+	testscript.Main(m, map[string]func(){"hivesh": main, "hive": main, "beeline": main, "hadoop": main, "hdfs": main})
 }
 
 // process prepares a run of hivesh in a home folder, which no configuration of the developer's own reaches.

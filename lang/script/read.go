@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"strings"
 
 	"github.com/hivesh/hivesh/lang/charset"
 	"github.com/hivesh/hivesh/lang/diag"
@@ -17,13 +18,18 @@ const MaxStatementBytes = 32 << 20
 // Read yields a script's statements as their lines arrive. An error is the last thing that it yields.
 // The script is UTF-8, or UTF-16 with a byte order mark.
 func Read(r io.Reader) iter.Seq2[Statement, error] {
+	return ReadWith(r, func(string) bool { return false })
+}
+
+// ReadWith is [Read] for a script in which some lines between the statements stand alone, with no semicolon.
+func ReadWith(r io.Reader, standsAlone func(line string) bool) iter.Seq2[Statement, error] {
 	return func(yield func(Statement, error) bool) {
 		var splitter Splitter
 		lines := bufio.NewScanner(charset.NewReader(r))
 		lines.Buffer(nil, MaxStatementBytes)
 		lines.Split(splitLines())
 		for lines.Scan() {
-			for _, statement := range splitter.Feed(lines.Text()) {
+			for _, statement := range splitter.feedOrPass(lines.Text(), standsAlone) {
 				if !yield(statement, nil) {
 					return
 				}
@@ -41,6 +47,14 @@ func Read(r io.Reader) iter.Seq2[Statement, error] {
 			yield(statement, nil)
 		}
 	}
+}
+
+func (s *Splitter) feedOrPass(line string, standsAlone func(line string) bool) []Statement {
+	if s.Pending() || !standsAlone(line) {
+		return s.Feed(line)
+	}
+	s.line++
+	return []Statement{{Text: strings.TrimSpace(line), Pos: diag.Pos{Line: s.line}}}
 }
 
 // splitLines ends a line at LF, CRLF or CR, as Java does. It does not wait to see what follows a CR, since a pipe's

@@ -9,6 +9,9 @@ import (
 	"github.com/hivesh/hivesh/lang/syntax"
 )
 
+// MissingClass names the warning of a Java class that is not to be had.
+const MissingClass = "missing-class"
+
 // HandlerFormat is the format of a table that is STORED BY the Java code for another system. As in Hive, it names no
 // input format. Only a session whose formats have a stand-in takes it.
 func (e Env) HandlerFormat(handler *syntax.Handler, row *syntax.RowFormat) (catalog.Format, error) {
@@ -31,7 +34,9 @@ func (e Env) standInFor(kind, class string) bool {
 	case e.Formats.StandIn == nil:
 		return false
 	case e.Rehearsing:
-		e.Client.Notify(Notice{Kind: Warning, Text: "The " + kind + " " + class + " is not part of hivesh, so only the table's columns are checked."})
+		e.Client.Notify(Notice{
+			Kind: Warning, Name: MissingClass, Text: "The " + kind + " " + class + " is not part of hivesh, so only the table's columns are checked.",
+		})
 	default:
 		e.Hintf("The %s %s is not part of hivesh, so the sandbox keeps these rows in files of its own. Add them with INSERT.", kind, class)
 	}

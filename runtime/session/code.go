@@ -55,9 +55,10 @@ func (st statement) away() *udf.Away {
 		return nil
 	}
 	return &udf.Away{Absent: st.isAbsent, Unknown: st.engine.rehearsal, Warn: func(text string) {
-		st.client.Notify(Notice{Kind: Warning, Text: text})
+		st.client.Notify(Notice{Kind: Warning, Name: command.MissingClass, Text: text})
 	}}
 }
+
 
 // isAbsent reports whether a resource that the session can do without is not to be had. It asks no cluster but the session's own.
 func (s *Session) isAbsent(r catalog.Resource) bool {

@@ -60,7 +60,7 @@ func (s *Session) checkResource(r catalog.Resource, client Client) error {
 	case s.engine.rehearsal && !isJar: // the script may make it
 	case s.engine.isAway() && (isJar || storage.Scheme(r.Path) != ""):
 		if len(s.code.stubs) == 0 && s.isAbsent(r) { // with stubs, only a class that has none is worth a warning
-			client.Notify(Notice{Kind: Warning, Text: fmt.Sprintf("The %s %s is not on this machine, and is passed over.", r.Kind, r.Path)})
+			client.Notify(Notice{Kind: Warning, Name: "missing-jar", Text: fmt.Sprintf("The %s %s is not on this machine, and is passed over.", r.Kind, r.Path)})
 		}
 	default:
 		if exists, err := storage.Exists(s.warehouse.Files(), r.Path); err != nil {

@@ -22,6 +22,8 @@ type Sandbox struct {
 	Under *Engine
 	// Writable lists local folders that really are changed.
 	Writable []string
+	// Hint, if it is set, is told where the first write to another local folder went.
+	Hint func(text string)
 }
 
 const (
@@ -32,6 +34,11 @@ const (
 // openSandbox also gives the engine the settings of a cluster, where it has none.
 func (e *Engine) openSandbox(box Sandbox) (err error) {
 	config := sandbox.Config{Dir: box.Dir, LocalHDFS: box.Overlay && box.Under == nil, Writable: box.Writable}
+	if box.Hint != nil && settings.Hints.Get(e.settings) {
+		config.Diverted = func(folder, real string) {
+			box.Hint("What is written to " + folder + " stays in the sandbox, in " + real + ". To write there really, add --sandbox-writable.")
+		}
+	}
 	if box.Under != nil {
 		config.Under = box.Under.Files()
 	}

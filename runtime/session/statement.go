@@ -127,7 +127,8 @@ func (st statement) run(tx *warehouse.Tx, step func(command.Env) error) error {
 		Prepared: st.prepared,
 	}
 	defer e.Code.Close()
-	e.Functions = &functions.Env{Query: now, Functions: e.Code.Find, Resolve: e.ResolveFunction, CheckPath: st.CheckPath, Stopped: st.ctx.Err}
+	e.Functions = &functions.Env{Query: now, Functions: e.Code.Find, CheckPath: st.CheckPath, Stopped: st.ctx.Err}
+	e.Functions.Resolve = e.ResolveFunction
 	for {
 		e.Tables = &table.Env{
 			Context: st.ctx, Tx: tx, Functions: e.Functions, Kinds: kinds.All, Formats: st.formats, Logf: e.Logf,

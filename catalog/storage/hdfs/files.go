@@ -238,3 +238,44 @@ func (w *writer) Close() error {
 		time.Sleep(pause)
 	}
 }
+
+func (f files) Access(url string) (access storage.Access, err error) {
+	err = f.do("stat", url, func(c *hdfs.Client, name string) error {
+		found, err := c.Stat(name)
+		if err != nil {
+			return err
+		}
+		status := found.Sys().(*hdfs.FileStatus)
+		access = storage.Access{Mode: found.Mode().Perm(), Owner: status.GetOwner(), Group: status.GetGroup(), Replicas: int(status.GetBlockReplication())}
+		if status.GetPermission().GetPerm()&stickyBit != 0 {
+			access.Mode |= fs.ModeSticky
+		}
+		return nil
+	})
+	return access, err
+}
+
+// stickyBit is [fs.ModeSticky] on the wire.
+const stickyBit = 0o1000
+
+func (f files) SetAccess(url string, to storage.Access) error {
+	was, err := f.Access(url)
+	if err != nil {
+		return err
+	}
+	return f.do("chmod", url, func(c *hdfs.Client, name string) (err error) {
+		if mode := to.Mode.Perm(); to.Mode != was.Mode {
+			if to.Mode&fs.ModeSticky != 0 {
+				mode |= stickyBit
+			}
+			err = c.Chmod(name, mode)
+		}
+		if err == nil && (to.Owner != was.Owner || to.Group != was.Group) {
+			err = c.Chown(name, to.Owner, to.Group)
+		}
+		if err == nil && to.Replicas != was.Replicas {
+			err = c.SetReplication(name, uint16(to.Replicas))
+		}
+		return err
+	})
+}

@@ -136,6 +136,9 @@ func (f *Files) withParents(at place, create func() error) error {
 			err = cmp.Or(at.root.MkdirAll(path.Dir(at.name), 0o777), create())
 		}
 	}
+	if err == nil && f.config.Diverted != nil && at.under != "" && storage.Scheme(at.path) == "" {
+		f.told.Do(func() { f.config.Diverted(path.Dir(at.path), path.Join(f.Dir(), path.Dir(at.name))) })
+	}
 	return err
 }
 

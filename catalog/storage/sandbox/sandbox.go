@@ -20,6 +20,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/hivesh/hivesh/catalog/storage"
@@ -44,6 +45,8 @@ type Config struct {
 	LocalHDFS bool
 	// Writable lists local folders that really are changed.
 	Writable []string
+	// Diverted, if it is set, is told of the first local folder whose new files are not really there, and where they are.
+	Diverted func(folder, real string)
 }
 
 // Files is a [storage.FileSystem].
@@ -51,6 +54,7 @@ type Files struct {
 	config Config
 	folder *os.Root   // named by its real path
 	real   []*os.Root // that one, and then the writable folders
+	told   sync.Once
 }
 
 // Open opens a sandbox, which must be closed.

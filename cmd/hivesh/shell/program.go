@@ -4,19 +4,33 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"syscall"
 	"time"
 )
 
-// runProgram runs the text after ! with sh.
+// runProgram runs the text after !.
 func (s *Shell) runProgram(ctx context.Context, line string) error {
+	return Program{s.Session.WorkDir(), s.In, s.Out.Writer, s.Err.Writer, s.Err.Screen != nil}.Run(ctx, line)
+}
+
+// Program is what a command of the user's runs with.
+type Program struct {
+	Dir      string
+	In       io.Reader
+	Out, Err io.Writer
+	OnScreen bool // Err is a terminal
+}
+
+// Run runs a line with sh.
+func (p Program) Run(ctx context.Context, line string) error {
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", line)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = s.Session.WorkDir(), s.In, s.Out.Writer, s.Err.Writer
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = p.Dir, p.In, p.Out, p.Err
 	cmd.WaitDelay = 500 * time.Millisecond
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	if s.In == nil && s.Err.Screen == nil {
+	if p.In == nil && !p.OnScreen {
 		// No terminal will pass Ctrl-C on to the program's children, so they are ended as a group.
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 		cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

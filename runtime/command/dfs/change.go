@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/hivesh/hivesh/catalog/storage"
 )
@@ -57,7 +56,13 @@ func (c *call) touch() error {
 	})
 }
 
-func (c *call) put() error  { return c.transfer(c.Paths.Local, c.Paths.Resolve, c.copyEntry) }
+func (c *call) put() error {
+	if len(c.operands) == 2 && c.operands[0] == standardInput {
+		return c.putInput(c.operands[1])
+	}
+	return c.transfer(c.Paths.Local, c.Paths.Resolve, c.copyEntry)
+}
+
 func (c *call) get() error  { return c.transfer(c.Paths.Resolve, c.Paths.Local, c.copyEntry) }
 func (c *call) copy() error { return c.transfer(c.Paths.Resolve, c.Paths.Resolve, c.copyEntry) }
 func (c *call) move() error { return c.transfer(c.Paths.Resolve, c.Paths.Resolve, c.moveEntry) }
@@ -112,12 +117,16 @@ func (c *call) copyEntry(source entry, target string) error {
 	return c.writeWhole(target, func(hidden string) error { return storage.Copy(c.ctx, c.Files, source.Info, hidden) })
 }
 
+func draftOf(target string) string {
+	return storage.Join(storage.Dir(target), "._COPYING_"+rand.Text())
+}
+
 // writeWhole has write fill a hidden path, so that a query never reads part of the target.
 func (c *call) writeWhole(target string, write func(hidden string) error) error {
 	if err := c.Guard(target); err != nil {
 		return err
 	}
-	hidden := storage.Join(storage.Dir(target), "._COPYING_"+rand.Text())
+	hidden := draftOf(target)
 	err := write(hidden)
 	if err == nil {
 		err = c.Files.Sync(hidden)
@@ -184,37 +193,22 @@ func (c *call) getMerged() error {
 			return nil
 		})
 	})
-	if err != nil {
+	if err != nil || len(c.failures) > 0 {
 		return err
 	}
-	return c.writeWhole(target, func(hidden string) error {
-		out, err := c.Files.Create(hidden)
-		if err != nil {
-			return err
-		}
-		return errors.Join(c.visitAll(files, func(e entry) error { return c.appendFile(out, e) }), out.Close())
-	})
-}
-
-func (c *call) appendFile(out io.Writer, e entry) error {
-	err := c.print(out, e, 0, e.Size)
-	if err == nil && c.options["-nl"] {
-		_, err = io.WriteString(out, "\n")
-	}
-	return err
+	return c.writeWhole(target, func(hidden string) error { return c.concatenate(hidden, files, false) })
 }
 
 // remove checks every path before it deletes the first.
 func (c *call) remove() error {
-	var doomed []entry
-	for _, pattern := range c.operands {
-		entries, err := c.expand([]string{pattern}, c.Paths.Resolve)
-		if err != nil && (!c.options["-f"] || !errors.Is(err, errMissing)) {
-			return err
-		}
-		doomed = append(doomed, entries...)
+	doomed, err := c.expand(c.operands, c.Paths.Resolve)
+	if err != nil {
+		return err
 	}
-	err := c.visitAll(doomed, func(e entry) error {
+	if c.options["-f"] {
+		c.failures = nil
+	}
+	err = c.visitAll(doomed, func(e entry) error {
 		if err := c.Guard(e.Path); err != nil {
 			return err
 		}
@@ -245,6 +239,8 @@ func (c *call) removeEmpty() error {
 		}
 		if children, err := c.children(e); err != nil {
 			return err
+		} else if len(children) > 0 && c.options["--ignore-fail-on-non-empty"] {
+			return nil
 		} else if len(children) > 0 {
 			return about(e.name, errors.New("Directory is not empty"))
 		}

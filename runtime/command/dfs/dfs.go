@@ -13,12 +13,14 @@ import (
 	"strings"
 
 	"github.com/hivesh/hivesh/catalog/storage"
+	"github.com/hivesh/hivesh/lang/lists"
 )
 
 // Shell runs commands.
 type Shell struct {
 	Files storage.FileSystem
 	Paths storage.Resolver
+	In    io.Reader // nil within a script
 	Out   io.Writer
 	// Guard refuses a path that must never be deleted, moved or replaced.
 	Guard func(path string) error
@@ -26,6 +28,8 @@ type Shell struct {
 	Discard func(path string, purge bool) error
 	// Move renames a file or folder, and discards what is in its way.
 	Move func(from, to string) error
+	// Rewrite has write make a draft while nobody else changes a path, and then puts it in that place for good.
+	Rewrite func(path, draft string, write func() error) error
 	// Endangers reports whether a file must be copied, because its new place will soon be deleted.
 	Endangers func(from, to string) bool
 	// Decode gives the text in a file that may be compressed or binary.
@@ -40,7 +44,7 @@ type command struct {
 }
 
 func commands() map[string]command {
-	put := command{"[-f] [-p] LOCAL... PATH", 1, 0, (*call).put}
+	put := command{"[-f] [-p] [-l] [-d] LOCAL... PATH", 1, 0, (*call).put}
 	get := command{"[-f] [-p] PATH... LOCAL", 1, 0, (*call).get}
 	return map[string]command{
 		"-ls":            {"[-C] [-d] [-h] [-R] [-t] [-S] [-r] PATH...", 0, 0, (*call).list},
@@ -60,13 +64,19 @@ func commands() map[string]command {
 		"-moveFromLocal": {"LOCAL... PATH", 2, 0, (*call).moveFromLocal},
 		"-get":           get,
 		"-copyToLocal":   get,
-		"-getmerge":      {"[-nl] PATH... LOCAL", 2, 0, (*call).getMerged},
+		"-getmerge":      {"[-nl] [-skip-empty-file] PATH... LOCAL", 2, 0, (*call).getMerged},
 		"-cp":            {"[-f] [-p] PATH... PATH", 2, 0, (*call).copy},
 		"-mv":            {"PATH... PATH", 2, 0, (*call).move},
 		"-rm":            {"[-f] [-r] [-R] [-skipTrash] PATH...", 1, 0, (*call).remove},
 		"-rmr":           {"[-f] [-skipTrash] PATH...", 1, 0, implying((*call).remove, "-r")},
-		"-rmdir":         {"PATH...", 1, 0, (*call).removeEmpty},
+		"-rmdir":         {"[--ignore-fail-on-non-empty] PATH...", 1, 0, (*call).removeEmpty},
 		"-chmod":         {"[-R] MODE PATH...", 2, 0, (*call).changeMode},
+		"-chown":         {"[-R] OWNER:GROUP PATH...", 2, 0, (*call).changeOwner},
+		"-chgrp":         {"[-R] GROUP PATH...", 2, 0, (*call).changeGroup},
+		"-setrep":        {"[-R] [-w] REPLICAS PATH...", 2, 0, (*call).setReplicas},
+		"-stat":          {"FORMAT PATH...", 1, 0, (*call).stat},
+		"-find":          {"PATH... TERM...", 0, 0, (*call).search},
+		"-appendToFile":  {"LOCAL... PATH", 2, 0, (*call).appendTo},
 		"-help":          {"", 0, 0, (*call).help},
 	}
 }
@@ -87,7 +97,11 @@ type call struct {
 	ctx      context.Context
 	options  map[string]bool
 	operands []string
+	failures []error // of the operands that were passed over
 }
+
+// UsageError is a command that is wrongly put, for which Hadoop has an exit status of its own.
+type UsageError struct{ error }
 
 // ErrTestFailed is the whole answer of a -test that does not hold.
 var ErrTestFailed = errors.New("the test does not hold")
@@ -100,22 +114,27 @@ func (s Shell) Run(ctx context.Context, args []string) error {
 	name, args := args[0], args[1:]
 	cmd, ok := commands()[name]
 	if !ok {
-		return fmt.Errorf("%s: Unknown command. The commands are %s", name, strings.Join(Commands(), " "))
+		return UsageError{fmt.Errorf("%s: Unknown command. The commands are %s", name, strings.Join(Commands(), " "))}
 	}
 	c := &call{Shell: s, ctx: ctx, options: map[string]bool{}}
-	for ; len(args) > 0 && strings.HasPrefix(args[0], "-"); args = args[1:] {
+	for ; len(args) > 0 && isOption(name, args[0]); args = args[1:] {
 		if !cmd.takes(args[0], c.options) {
-			return fmt.Errorf("%s: Illegal option %s. Usage: dfs %s %s", name, args[0], name, cmd.usage)
+			return UsageError{fmt.Errorf("%s: Illegal option %s. Usage: dfs %s %s", name, args[0], name, cmd.usage)}
 		}
 	}
 	if len(args) < cmd.min || cmd.max > 0 && len(args) > cmd.max {
-		return fmt.Errorf("%s: Wrong number of arguments. Usage: dfs %s %s", name, name, cmd.usage)
+		return UsageError{fmt.Errorf("%s: Wrong number of arguments. Usage: dfs %s %s", name, name, cmd.usage)}
 	}
 	c.operands = args
 	if err := cmd.run(c); err != nil {
-		return fmt.Errorf("%s: %w", name[1:], err)
+		c.failures = append(c.failures, err)
 	}
-	return nil
+	return errors.Join(lists.Map(c.failures, func(err error) error { return fmt.Errorf("%s: %w", name[1:], err) })...)
+}
+
+// isOption is false for standard input, the terms of -find and a mode such as -w.
+func isOption(command, word string) bool {
+	return strings.HasPrefix(word, "-") && word != standardInput && command != "-find" && (command != "-chmod" || word == "-R")
 }
 
 // takes records an option, or several letters together as in -rf.
@@ -129,7 +148,7 @@ func (cmd command) takes(option string, options map[string]bool) bool {
 			return false
 		}
 	}
-	return option != "-"
+	return true
 }
 
 func (c *call) help() error {

@@ -5,11 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/hivesh/hivesh/catalog/storage"
 )
@@ -17,8 +14,7 @@ import (
 func (c *call) list() error {
 	return c.each(func(e entry) error {
 		if !e.IsDir || c.options["-d"] {
-			c.printLong(e, 10)
-			return nil
+			return c.printLong(e, 10)
 		}
 		return c.listFolder(e)
 	})
@@ -45,26 +41,31 @@ func (c *call) listFolder(folder entry) error {
 		width = max(width, len(c.size(e.Size)))
 	}
 	return c.visitAll(entries, func(e entry) error {
-		c.printLong(e, width)
-		if e.IsDir && c.options["-R"] {
-			return c.listFolder(e)
+		if err := c.printLong(e, width); err != nil || !e.IsDir || !c.options["-R"] {
+			return err
 		}
-		return nil
+		return c.listFolder(e)
 	})
 }
 
-func (c *call) printLong(e entry, sizeWidth int) {
+func (c *call) printLong(e entry, sizeWidth int) error {
 	if c.options["-C"] {
 		fmt.Fprintln(c.Out, e.name)
-		return
+		return nil
 	}
-	mode, owner, group := ownership(e.Path)
-	replicas, size := "1", e.Size
+	access, err := storage.AccessOf(c.Files, e.Path)
+	if storage.Missing(err) {
+		return nil // it has been removed since its folder was read
+	} else if err != nil {
+		return err
+	}
+	kind, replicas, size := "-", strconv.Itoa(access.Replicas), e.Size
 	if e.IsDir {
-		mode, replicas, size = mode|fs.ModeDir, "-", 0
+		kind, replicas, size = "d", "-", 0
 	}
-	fmt.Fprintf(c.Out, "%s %3s %s %s %*s %s %s\n",
-		mode, replicas, owner, group, sizeWidth, c.size(size), e.Modified.Format("2006-01-02 15:04"), e.name)
+	fmt.Fprintf(c.Out, "%s%s %3s %s %s %*s %s %s\n", kind, bitsOf(access.Mode), replicas, access.Owner, access.Group,
+		sizeWidth, c.size(size), e.Modified.Format("2006-01-02 15:04"), e.name)
+	return nil
 }
 
 func (c *call) size(bytes int64) string {
@@ -136,7 +137,8 @@ func (c *call) test() error {
 		}
 		return nil
 	})
-	if errors.Is(err, errMissing) {
+	if len(c.failures) > 0 {
+		c.failures = nil
 		return about(c.operands[0], ErrTestFailed)
 	}
 	return err
@@ -196,23 +198,4 @@ func (c *call) pour(out io.Writer, in io.Reader) error {
 		}
 	}
 	return c.ctx.Err()
-}
-
-// changeMode takes an octal mode. Only local files have modes.
-func (c *call) changeMode() error {
-	mode, err := strconv.ParseUint(strings.TrimPrefix(c.operands[0], "0"), 8, 9)
-	if err != nil {
-		return fmt.Errorf("the mode %s is not three octal digits, such as 755", c.operands[0])
-	}
-	c.operands = c.operands[1:]
-	change := func(e entry) error { return os.Chmod(e.Path, fs.FileMode(mode)) }
-	return c.each(func(e entry) error {
-		if !c.options["-R"] {
-			return change(e)
-		}
-		if err := c.Guard(e.Path); err != nil {
-			return err
-		}
-		return c.walk(e, change)
-	})
 }

@@ -42,7 +42,7 @@ func (e entry) child(info storage.Info) entry {
 // resolver is one of the two ways of a [storage.Resolver].
 type resolver func(string) (string, error)
 
-// expand finds what the patterns match. One that matches nothing is an error.
+// expand finds what the patterns match. One that matches nothing is a failure, after which the command goes on.
 func (c *call) expand(patterns []string, resolve resolver) ([]entry, error) {
 	var entries []entry
 	for _, pattern := range patterns {
@@ -52,7 +52,7 @@ func (c *call) expand(patterns []string, resolve resolver) ([]entry, error) {
 		}
 		matches, err := storage.Glob(c.Files, resolved)
 		if err == nil && len(matches) == 0 {
-			err = about(pattern, errMissing)
+			c.failures = append(c.failures, about(pattern, errMissing))
 		}
 		if err != nil {
 			return nil, err

@@ -36,11 +36,12 @@ func (s *Server) ServeBinary(ctx context.Context, listener net.Listener) {
 			time.Sleep(time.Second) // most likely, descriptors have run out
 			continue
 		}
-		go s.serveConnection(ctx, conn)
+		go s.ServeConnection(ctx, conn)
 	}
 }
 
-func (s *Server) serveConnection(ctx context.Context, conn net.Conn) {
+// ServeConnection serves the binary transport on one connection, until that or the context ends.
+func (s *Server) ServeConnection(ctx context.Context, conn net.Conn) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	context.AfterFunc(ctx, func() { _ = conn.Close() })
