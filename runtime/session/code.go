@@ -59,7 +59,6 @@ func (st statement) away() *udf.Away {
 	}}
 }
 
-
 // isAbsent reports whether a resource that the session can do without is not to be had. It asks no cluster but the session's own.
 func (s *Session) isAbsent(r catalog.Resource) bool {
 	if resource.BuiltIn(s.warehouse.Files(), r) {

@@ -117,6 +117,9 @@ func (f *Files) Create(p string) (io.WriteCloser, error) {
 	if err != nil {
 		return nil, err
 	}
+	if below, _ := f.statUnder(at); below != nil && below.IsDir {
+		return nil, failure("open", p, syscall.EISDIR)
+	}
 	var file *os.File
 	err = f.withParents(at, func() (err error) {
 		file, err = at.root.Create(at.name)
