@@ -40,7 +40,7 @@ create external table c (n int) location 'abfs://files@HOST/c';
 create external table d (n int) location 'file://OUT/real';
 create external table e (n int) stored by 'org.apache.hive.storage.jdbc.JdbcStorageHandler'
   tblproperties ('hive.sql.jdbc.url' = 'jdbc:mysql://HOST/e');
-select transform(n) using 'cat' from d;
+select transform(n) using 'cat' as n from d;
 from numbers insert overwrite table a select n insert overwrite table b select n insert overwrite table c select n
   insert overwrite table d select n insert overwrite table e select n;
 insert overwrite local directory 'OUT/export' select * from a join b using (n) order by n desc;
@@ -75,7 +75,7 @@ func TestSandboxReachesNothingOutside(t *testing.T) {
 	var log strings.Builder
 	cmd := process(t, outside, "-S", "--config", "conf", "--sandbox", t.TempDir(), "-f", "job.hql")
 	cmd.Env, cmd.Stderr = append(cmd.Env, "TMPDIR="+filepath.Join(outside, "tmp")), &log
-	if out, err := cmd.Output(); err != nil || string(out) != "7\n100000\n" {
+	if out, err := cmd.Output(); err != nil || string(out) != fill.Replace("7\nDeleted file://OUT/real\n100000\n") {
 		t.Fatalf("the job printed %q (%v)\n%s", out, err, &log)
 	}
 	if n := connections.Load(); n > 0 {

@@ -161,7 +161,7 @@ func (c clause) simpleCase(e *syntax.Case) (*eval.Expr, error) {
 
 // changedByCast reports whether a literal could match other values once it is cast to their type.
 func (c clause) changedByCast(literal vector.Value, t types.Type) bool {
-	if literal.Null || t.IsComplex() || !types.Castable(literal.Type, t) || !types.Castable(t, literal.Type) {
+	if literal.Null || t.Kind == types.VoidKind || t.IsComplex() || !types.Castable(literal.Type, t) || !types.Castable(t, literal.Type) {
 		return false
 	}
 	back := c.convert(c.convert(literal, t), literal.Type)

@@ -47,7 +47,7 @@ func CheckColumns(table *catalog.Table) error {
 				"Partition column must be of primitive type. Found %s of type: %s", column.Name, column.Type)
 		}
 		// The metastore keeps a type by its name, which a field's own name could make unreadable.
-		if readBack, err := types.Parse(column.Type.String()); err != nil || !readBack.Equal(column.Type) {
+		if readBack, err := types.Parse(column.Type.String()); err != nil || !readBack.Equal(column.Type) && !column.Type.HoldsUnknown() {
 			return command.Refuse("Invalid type of column %s: a field's name in %s cannot hold a colon, or start or end with a space",
 				column.Name, column.Type)
 		}

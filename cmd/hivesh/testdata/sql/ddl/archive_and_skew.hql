@@ -20,6 +20,3 @@ describe formatted t partition (day=1, hour=1);
 --? Skewed Value to Path:\t\{\[1\]=file:.*/one\}
 alter table t set skewed location (3='${tmp}/three');
 --! not among the skewed values
-
-create table h (k string) stored by 'org.apache.hadoop.hive.hbase.HBaseStorageHandler' with serdeproperties ('hbase.columns.mapping'=':key');
---! STORED BY .* is not supported

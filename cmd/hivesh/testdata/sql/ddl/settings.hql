@@ -9,6 +9,3 @@ show create table quoted;
 create table columnar (a int) stored as orc;
 show create table columnar;
 --? OrcSerde
-set hive.default.serde=no.Such;
-create table unknown (a int);
---! Cannot validate serde

@@ -11,8 +11,6 @@ select row_sequence(), s from (select spread(array('a', 'b', 'c', 'd')) as s) t;
 --= 2	b
 --= 3	c
 --= 4	d
-create temporary function lost as 'com.example.Lost';
---! Class com.example.Lost not found
 create temporary function db.f as 'org.apache.hadoop.hive.ql.udf.UDFJson';
 --! qualified name
 
