@@ -107,7 +107,7 @@ func TestBeelineIsAClientOfTheServer(t *testing.T) {
 		cmd := exec.CommandContext(t.Context(), "beeline", "-u", "jdbc:hive2://"+s.address+"/default"+options+"#a=1", "-n", "ann",
 			"--hivevar", "b=2", "--outputformat=csv2", "-e", "select current_user() u, ${a} + ${b} n; select nope")
 		cmd.Env = []string{"PATH=" + os.Getenv("PATH")}
-		if out, _ := cmd.Output(); string(out) != "u,n\nann,3\n" || cmd.ProcessState.ExitCode() != 2 {
+		if out, _ := cmd.Output(); string(out) != "u,n\nann,3\n" || cmd.ProcessState.ExitCode() != 1 {
 			t.Errorf("with %q it printed %q and ended with %v", options, out, cmd.ProcessState)
 		}
 	}

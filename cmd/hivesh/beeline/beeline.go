@@ -2,7 +2,7 @@
 // statuses.
 //
 // It is always a client of HiveServer2's protocol. In a sandbox the server is in the same process, at the other end of
-// a pipe, so that both print alike. Standard output gets results only: scripts and prompts are not echoed there.
+// a pipe, so that both print alike. Standard output gets results only.
 package beeline
 
 import (
@@ -40,6 +40,8 @@ type Beeline struct {
 	server *connection // nil if there is none
 	record io.WriteCloser
 	depth  int // of !run within !run
+
+	failedTexts int // of -e, which is then the exit status
 }
 
 var (
@@ -72,7 +74,7 @@ func (b *Beeline) Run(ctx context.Context) (status int, err error) {
 	case ctx.Err() != nil || errors.Is(err, syscall.EPIPE):
 		return StatusFailed, errors.Join(ctx.Err(), err)
 	case err == nil || errors.Is(err, errQuit):
-		return 0, nil
+		return b.failedTexts, nil
 	}
 	return StatusFailed, nil
 }
@@ -85,13 +87,27 @@ func (b *Beeline) runInput(ctx context.Context) error {
 	}
 	switch {
 	case b.statements != nil:
-		return b.runScript(ctx, strings.NewReader(strings.Join(b.statements, "\n;\n")), false)
+		return b.runTexts(ctx)
 	case b.file != "":
 		return b.report(b.runFile(ctx, b.file))
 	case b.Terminal != nil:
 		return b.interact(ctx)
 	}
 	return b.runScript(ctx, b.In, true)
+}
+
+// runTexts runs each -e, whatever became of the others.
+func (b *Beeline) runTexts(ctx context.Context) error {
+	const highestStatus = 125
+	for _, text := range b.statements {
+		err := b.runScript(ctx, strings.NewReader(text), false)
+		if errors.Is(err, errPrinted) && ctx.Err() == nil {
+			b.failedTexts = min(b.failedTexts+1, highestStatus)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *Beeline) runFile(ctx context.Context, path string) error {

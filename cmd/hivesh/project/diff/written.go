@@ -130,7 +130,7 @@ func (r *run) folder(path string, n int) (string, error) {
 	if err := os.Mkdir(dir, 0o777); err != nil {
 		return "", err
 	}
-	return "file://" + dir, r.session.DFS(r.session.Context, []string{"-cp", path, "file://" + dir + "/copy"}, io.Discard)
+	return "file://" + dir, r.session.DFS(r.session.Context, []string{"-cp", path, "file://" + dir + "/copy"}, nil, io.Discard)
 }
 
 // filter is the WHERE that keeps the partitions which were written, or nothing if that may be any.
