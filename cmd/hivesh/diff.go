@@ -119,7 +119,7 @@ func (d *differ) compareInputs(ctx context.Context, args []string) (results []*d
 	for _, key := range d.keys {
 		d.options.Key = append(d.options.Key, diff.SplitNames(key)...)
 	}
-	d.useProjectOf(nil)
+	d.useProjectOf()
 	err = d.withSession(session.Config{}, func(s *session.Session) error {
 		if err := d.prepare(ctx, &shell.Shell{Session: s, Out: stream(os.Stderr), Err: stream(os.Stderr), Quiet: true}); err != nil {
 			return err
