@@ -134,7 +134,7 @@ func defineAs(e command.Env, s *syntax.CreateTable, selected []catalog.Column) (
 		columns = slices.Delete(columns, at, at+1)
 	}
 	table, err := define(e, s, columns, keys)
-	if err != nil || s.Location == nil || e.Tx.PassesOver(table.Location) {
+	if err != nil || s.Location == nil {
 		return table, err
 	}
 	files, err := storage.DataFiles(warehouse.Offline(e.Tx), table.Location)
@@ -330,7 +330,7 @@ func copyLike(e command.Env, s *syntax.CreateTable, table *catalog.Table) (*cata
 // gatherFileStatistics records what lies at a location. With no files there, a managed table has a true row count.
 func gatherFileStatistics(e command.Env, location string, properties map[string]string, managed bool) error {
 	delete(properties, catalog.StatisticsAreTrue)
-	if !settings.StatsAutogather.Get(e.Settings) || e.Tx.PassesOver(location) {
+	if !settings.StatsAutogather.Get(e.Settings) {
 		return nil
 	}
 	// As in Hive, only the folder itself is listed, which stays quick for the root of a large tree.
