@@ -11,6 +11,7 @@ package diff
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -116,6 +117,9 @@ func (c *comparison) match(result *Result) error {
 			result.Schema = append(result.Schema, SchemaChange{Column: column.Name, After: column.Type.String()})
 		}
 	}
+	if len(c.columns)+len(result.Schema) == 0 {
+		return errors.New("every column is ignored")
+	}
 	result.Reordered = !slices.IsSortedFunc(c.columns, func(x, y pair) int { return cmp.Compare(x.at[1], y.at[1]) })
 	return c.leadWithKeys()
 }
@@ -146,7 +150,7 @@ func Names(columns []session.Column) []string {
 	return lists.Map(columns, func(column session.Column) string { return column.Name })
 }
 
-// commonType is one that loses nothing of either type. Failing that, the values are compared as text.
+// commonType is the wider of two numbers or times. All else is compared as text, as are decimals that no type holds both of.
 func commonType(a, b types.Type) types.Type {
 	t, ok := types.CommonForUnion(a, b)
 	switch {

@@ -28,6 +28,10 @@ func NewInput(text string) (Input, error) {
 		input.Query = "select * from " + syntax.QuoteText(text)
 		return input, nil
 	}
+	const longestLabel = 100
+	if letters := []rune(input.Label); len(letters) > longestLabel {
+		input.Label = string(letters[:longestLabel]) + "…"
+	}
 	for statement, err := range script.Read(strings.NewReader(text)) {
 		if err != nil {
 			return input, err
