@@ -1,0 +1,2 @@
+source ../../ddl/raw.hql;
+source ../../ddl/dw.hql;
