@@ -64,7 +64,9 @@ func (w *writer) lock(name catalog.TableName, requests *[]value) error {
 	host, _ := os.Hostname() // it is only shown
 	component := record{1: integer(exclusive), 2: integer(tableLevel), 3: text(name.Database), 4: text(name.Table)}
 	answer, err := w.client.call("lock", structure(record{1: records([]record{component}), 3: text(userName()), 4: text(host), 5: text("hivesh")}))
-	if err != nil {
+	if failure, ok := errors.AsType[thrift.TApplicationException](err); ok {
+		return fmt.Errorf("%w: its database may lack the tables for transactions, which Hive's schematool makes", failure)
+	} else if err != nil {
 		return err
 	}
 	id := structure(record{1: {kind: thrift.I64, number: answer.fields[1].number}})

@@ -5,6 +5,7 @@ package clustertest
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -34,7 +35,9 @@ func TestIcebergOnRemoteFiles(t *testing.T) {
 		newShell(t).expect("select count(*), sum(n) from '"+root+"/berg'", "900 450000")
 		s.expect(`create table plain partitioned by (k) stored as parquet as select 1 as n, 2 as k;
 			alter table plain convert to iceberg; insert into plain values (3, 4); select * from plain order by n`, "1 2; 3 4")
-		if _, messages, err := output(s.command("doctor")); err != nil {
+		doctor := s.command("doctor")
+		doctor.Args = slices.DeleteFunc(doctor.Args, func(arg string) bool { return arg == "-S" })
+		if _, messages, err := output(doctor); err != nil {
 			t.Errorf("doctor: %v: %s", err, messages)
 		}
 		s.run("drop table berg")
@@ -47,10 +50,19 @@ func TestIcebergOnSpark(t *testing.T) {
 	eachFileServer(t, func(t *testing.T, server string) { changeIceberg(onSpark(t), newFolder(server)) })
 }
 
+// hive3User has a metastore that can lock a table, which that of hiveUser cannot.
+func hive3User(t *testing.T) shell {
+	need(t, "hive3")
+	return newShell(t, "hive.metastore.uris="+os.Getenv("CLUSTER_HIVE3"))
+}
+
+func TestIcebergNeedsTheServicesLocks(t *testing.T) {
+	hiveUser(t).expectFailure("create table unlocked (n int) stored by iceberg", "the tables for transactions")
+}
+
 func TestIcebergThroughTheService(t *testing.T) {
-	need(t, "s3")
-	s := hiveUser(t)
-	changeIceberg(s, newFolder("s3"))
+	s := hive3User(t)
+	changeIceberg(s, t.TempDir())
 	s.expect("alter table berg rename to floe; select count(*) from floe; drop table floe; show tables like 'floe'", "900")
 }
 
@@ -62,8 +74,8 @@ func TestIcebergCommitFollowsAnotherUsers(t *testing.T) {
 		{"delete from %s where n = 0", "1 10"},
 	} {
 		t.Run(strings.Fields(c.statement)[0], func(t *testing.T) {
-			s, other, name := hiveUser(t), hiveUser(t), fmt.Sprint("raced", i)
-			p := newProxy(t, os.Getenv("CLUSTER_HIVE"))
+			s, other, name := hive3User(t), hive3User(t), fmt.Sprint("raced", i)
+			p := newProxy(t, os.Getenv("CLUSTER_HIVE3"))
 			s.run("create table " + name + " stored by iceberg as select 1 as id, 0 as n")
 			p.before("\x04lock", 1, func() { other.run("update " + name + " set n = 10") })
 			s.with("hive.metastore.uris=" + p.url).run(fmt.Sprintf(c.statement, name))
