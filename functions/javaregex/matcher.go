@@ -13,6 +13,8 @@ const (
 	baseWork    = 256
 	// maxRemembered bounds the bits in which it does so.
 	maxRemembered = 1 << 31
+	// watchFailures is how often a search fails between two looks at whether it is interrupted.
+	watchFailures = 1 << 16
 )
 
 var errTooDeep = errors.New("it has too many choices to keep")
@@ -30,6 +32,9 @@ type matcher struct {
 	work   int      // still allowed
 	met    []uint64 // a bit for each position and choice, or empty
 	err    error
+
+	interrupted func() error
+	failures    int // in this text
 }
 
 // frame is a way on that is not yet tried: a step, at each position from at back to floor. If step is negative, the frame
@@ -38,7 +43,7 @@ type frame struct{ step, at, floor int }
 
 // open readies the matcher for a text, and reports whether that can hold a match.
 func (m *matcher) open(text []byte) bool {
-	m.text, m.work, m.met, m.err = text, baseWork+workPerByte*len(text), nil, nil
+	m.text, m.work, m.failures, m.met, m.err = text, baseWork+workPerByte*len(text), 0, nil, nil
 	return m.required == nil || bytesearch.Index(text, m.required) >= 0
 }
 
@@ -247,6 +252,9 @@ func stepBack(text []byte, floor, at int) int {
 func (m *matcher) backtrack() (i, at int, ok bool) {
 	if m.work--; m.work < 0 && m.met == nil {
 		m.remember()
+	}
+	if m.failures++; m.failures%watchFailures == 0 && m.err == nil {
+		m.err = m.interrupted()
 	}
 	for top := len(m.frames) - 1; top >= 0 && m.err == nil; top-- {
 		f := &m.frames[top]

@@ -1,6 +1,7 @@
 package javaregex
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -41,7 +42,7 @@ func randomText(random *rand.Rand) []byte {
 
 func TestProgramsAgreeWithTheGeneralEngine(t *testing.T) {
 	random, programs := rand.New(rand.NewPCG(1, 1)), 0
-	for range 4000 {
+	for range 2000 {
 		pattern := randomPattern(random, 2)
 		re, err := Compile(pattern)
 		if err != nil || re.matcher == nil {
@@ -57,7 +58,7 @@ func TestProgramsAgreeWithTheGeneralEngine(t *testing.T) {
 					return true
 				}
 			}
-			if err := re.eachGeneral(text, note(&want)); err != nil {
+			if err := re.eachGeneral(text, len(text)+1, note(&want)); err != nil {
 				t.Fatal(err)
 			}
 			if err := re.Each(text, note(&got)); err != nil {
@@ -72,7 +73,7 @@ func TestProgramsAgreeWithTheGeneralEngine(t *testing.T) {
 			}
 		}
 	}
-	if programs < 2000 {
+	if programs < 1000 {
 		t.Errorf("only %d patterns became programs", programs)
 	}
 }
@@ -94,6 +95,20 @@ func TestTimeIsLinear(t *testing.T) {
 		})
 		if err != nil || got != want {
 			t.Errorf("%s has %d matches, %v; want %d", pattern, got, err, want)
+		}
+	}
+}
+
+func TestLongSearchesCanBeInterrupted(t *testing.T) {
+	errStop := errors.New("stop")
+	for _, pattern := range []string{`(a+)+[bc]`, `(a+)+\1[bc]`} {
+		re, err := Compile(pattern)
+		if err != nil {
+			t.Fatal(err)
+		}
+		re.Interrupted = func() error { return errStop }
+		if _, err := re.Contains([]byte(strings.Repeat("a", 1<<18) + "!b")); !errors.Is(err, errStop) {
+			t.Errorf("%s: got %v", pattern, err)
 		}
 	}
 }

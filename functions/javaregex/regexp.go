@@ -11,9 +11,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
+	"math"
 	"time"
-	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2"
 
@@ -23,20 +22,26 @@ import (
 // The general engine may backtrack without end, so one search in one value is bounded.
 const (
 	matchTimeLimit   = 10 * time.Second
+	watchInterval    = 200 * time.Millisecond
 	backtrackingSize = 8 << 20
 	maxNesting       = 200
 )
 
 // Regexp is a compiled pattern with its buffers, for one goroutine.
 type Regexp struct {
-	pattern string
-	literal []byte
-	engine  *regexp2.Regexp // nil for a literal
-	matcher *matcher        // nil if the pattern needs the general engine
-	groups  int
-	match   Match
-	runes   []rune
-	offsets []int // of each rune and of the end, or empty if runes and bytes coincide
+	// Interrupted, if set, is asked during a long search whether to give up.
+	Interrupted func() error
+
+	pattern   string
+	literal   []byte
+	engine    *regexp2.Regexp // nil for a literal
+	matcher   *matcher        // nil if the pattern needs the general engine
+	groups    int
+	searched  bool
+	abandoned error // why it searches no more; a search may still be running, with the engine and the buffers
+	matches   []int // end to end
+	runes     []rune
+	offsets   []int // of each rune and of the end, or empty if runes and bytes coincide
 }
 
 // Compile reads a pattern of java.util.regex.
@@ -54,10 +59,9 @@ func Compile(pattern string) (*Regexp, error) {
 	if err != nil {
 		return nil, fmt.Errorf("invalid regular expression '%.200s': %s", pattern, cause(err))
 	}
-	engine.MatchTimeout = matchTimeLimit
 	r := &Regexp{pattern: pattern, engine: engine, groups: len(engine.GetGroupNumbers()) - 1}
 	if p := newProgram(&t.tree); p != nil && r.groups == t.groups { // the engine merges groups of one name
-		r.matcher = &matcher{program: p, slots: make([]int, 2*(r.groups+1))}
+		r.matcher = &matcher{program: p, interrupted: r.interrupted, slots: make([]int, 2*(r.groups+1))}
 	}
 	return r, nil
 }
@@ -84,15 +88,8 @@ func (r *Regexp) GroupNumber(name string) int {
 
 // Contains reports whether the pattern matches anywhere in the text.
 func (r *Regexp) Contains(text []byte) (bool, error) {
-	if r.engine == nil {
-		return bytesearch.Index(text, r.literal) >= 0, nil
-	}
-	if m := r.matcher; m != nil {
-		found := m.open(text) && m.find(0)
-		return found, r.explain(m.err)
-	}
-	found, err := r.engine.MatchRunes(r.decode(text))
-	return found, r.explain(err)
+	match, err := r.First(text)
+	return match != nil, err
 }
 
 // Match is one occurrence of a pattern, as the offsets in bytes at which each group starts and ends. It is valid until
@@ -115,7 +112,13 @@ func (m Match) Group(n int) (start, end int, ok bool) {
 
 // First is the first match in the text, or nil.
 func (r *Regexp) First(text []byte) (first Match, err error) {
-	err = r.Each(text, func(m Match) bool {
+	if m := r.matcher; m != nil {
+		if m.open(text) && m.find(0) {
+			return m.slots, nil
+		}
+		return nil, r.explain(m.err)
+	}
+	err = r.each(text, 1, func(m Match) bool {
 		first = m
 		return false
 	})
@@ -124,6 +127,11 @@ func (r *Regexp) First(text []byte) (first Match, err error) {
 
 // Each passes the successive matches in the text to yield, until that returns false.
 func (r *Regexp) Each(text []byte, yield func(Match) bool) error {
+	return r.each(text, math.MaxInt, yield)
+}
+
+// each may stop after the most matches.
+func (r *Regexp) each(text []byte, most int, yield func(Match) bool) error {
 	switch {
 	case r.matcher != nil:
 		if r.matcher.open(text) {
@@ -131,7 +139,7 @@ func (r *Regexp) Each(text []byte, yield func(Match) bool) error {
 		}
 		return r.explain(r.matcher.err)
 	case r.engine != nil:
-		return r.eachGeneral(text, yield)
+		return r.eachGeneral(text, most, yield)
 	}
 	for from := 0; ; {
 		i := bytesearch.Index(text[from:], r.literal)
@@ -139,45 +147,17 @@ func (r *Regexp) Each(text []byte, yield func(Match) bool) error {
 			return nil
 		}
 		from += i + len(r.literal)
-		if r.match = append(r.match[:0], from-len(r.literal), from); !yield(r.match) {
+		if r.matches = append(r.matches[:0], from-len(r.literal), from); !yield(r.matches) {
 			return nil
 		}
 	}
 }
 
-func (r *Regexp) eachGeneral(text []byte, yield func(Match) bool) error {
-	return r.explain(r.engine.FindRunesMatches(r.decode(text), 0, func(view regexp2.MatchView) bool {
-		r.match = r.match[:0]
-		for n := range r.groups + 1 {
-			switch start, length, ok := view.GroupRange(n); {
-			case !ok:
-				r.match = append(r.match, -1, -1)
-			case len(r.offsets) > 0:
-				r.match = append(r.match, r.offsets[start], r.offsets[start+length])
-			default:
-				r.match = append(r.match, start, start+length)
-			}
-		}
-		return yield(r.match)
-	}))
-}
-
-func (r *Regexp) decode(text []byte) []rune {
-	r.runes, r.offsets = slices.Grow(r.runes[:0], len(text)), r.offsets[:0]
-	runes, seen := r.runes[:len(text)], byte(0)
-	for i, b := range text {
-		runes[i], seen = rune(b), seen|b
+func (r *Regexp) interrupted() error {
+	if r.Interrupted == nil {
+		return nil
 	}
-	if seen < utf8.RuneSelf {
-		return runes
-	}
-	for i := 0; i < len(text); {
-		c, size := utf8.DecodeRune(text[i:])
-		r.runes, r.offsets = append(r.runes, c), append(r.offsets, i)
-		i += size
-	}
-	r.offsets = append(r.offsets, len(text))
-	return r.runes
+	return r.Interrupted()
 }
 
 func (r *Regexp) explain(err error) error {
@@ -187,6 +167,8 @@ func (r *Regexp) explain(err error) error {
 	case errors.Is(err, regexp2.ErrMatchTimeout):
 		return fmt.Errorf("the regular expression '%.200s' took over the limit of %v on one value; look for nested repeats such as (a*)*",
 			r.pattern, matchTimeLimit)
+	case errors.Is(err, errTooDeep), errors.Is(err, regexp2.ErrBacktrackingStackLimit):
+		return fmt.Errorf("the regular expression '%.200s' backtracks too deeply on one value: %w", r.pattern, err)
 	}
-	return fmt.Errorf("the regular expression '%.200s' backtracks too deeply on one value: %w", r.pattern, err)
+	return err
 }

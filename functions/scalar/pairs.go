@@ -13,7 +13,7 @@ func bindStrToMap(c *fn.Call) (fn.Impl, error) {
 	if err := check(c, 1, 3, aString); err != nil {
 		return fn.Impl{}, err
 	}
-	r := &pairReader{patterns: [2]*memo[*javaregex.Regexp]{remember(javaregex.Compile), remember(javaregex.Compile)}}
+	r := &pairReader{patterns: [2]*memo[*javaregex.Regexp]{rememberPatterns(c), rememberPatterns(c)}}
 	return fn.Impl{Args: repeated(types.String, len(c.Args)), Result: types.Map(types.String, types.String), SeesNulls: true, Kernel: r.fill}, nil
 }
 

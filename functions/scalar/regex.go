@@ -43,11 +43,22 @@ var regexFunctions = []fn.Scalar{{
 	Bind:     bindStrToMap,
 }}
 
+// rememberPatterns compiles patterns whose searches end when the statement is interrupted.
+func rememberPatterns(c *fn.Call) *memo[*javaregex.Regexp] {
+	return remember(func(pattern string) (*javaregex.Regexp, error) {
+		re, err := javaregex.Compile(pattern)
+		if err == nil {
+			re.Interrupted = c.Interrupted
+		}
+		return re, err
+	})
+}
+
 func bindRLike(c *fn.Call) (fn.Impl, error) {
 	if err := check(c, 2, 2, aPrimitive); err != nil {
 		return fn.Impl{}, err
 	}
-	pattern := remember(javaregex.Compile)
+	pattern := rememberPatterns(c)
 	return fn.Rows(repeated(types.String, 2), types.Boolean, func(out column, args []column, i int) error {
 		re, err := pattern.get(args[1].Bytes(i))
 		out.Ints[i] = 0
@@ -81,7 +92,7 @@ func matchesFor(c *fn.Call) *sharedRows[int] {
 }
 
 func bindExtract(c *fn.Call) (fn.Impl, error) {
-	pattern, matches := remember(javaregex.Compile), matchesFor(c)
+	pattern, matches := rememberPatterns(c), matchesFor(c)
 	var re *javaregex.Regexp
 	first := func(text []byte) ([]int, error) { return re.First(text) }
 	extract := func(out column, args []column) (err error) {
@@ -124,7 +135,7 @@ func bindExtract(c *fn.Call) (fn.Impl, error) {
 }
 
 func bindRegexpReplace(c *fn.Call) (fn.Impl, error) {
-	pattern := remember(javaregex.Compile)
+	pattern := rememberPatterns(c)
 	return c.Pick(fn.Append3(fn.String, fn.String, fn.String, fn.String, func(dst, s, text, replacement []byte) ([]byte, error) {
 		re, err := pattern.get(text)
 		if err != nil {
@@ -224,7 +235,7 @@ func bindSplit(c *fn.Call) (fn.Impl, error) {
 	if err := check(c, 2, 2, aPrimitive); err != nil {
 		return fn.Impl{}, err
 	}
-	pattern := remember(javaregex.Compile)
+	pattern := rememberPatterns(c)
 	var parts []vector.Span
 	return fn.Impl{Args: repeated(types.String, 2), Result: types.Array(types.String), Kernel: func(out column, args []column) (err error) {
 		var re *javaregex.Regexp

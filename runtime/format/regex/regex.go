@@ -67,16 +67,14 @@ func (r *rows) Load(path string, data []byte, records []vector.Span) error {
 		return nil
 	}
 	for row, span := range records {
-		record, matched := data[span.Start:span.End()], false
-		err := r.re.Each(record, func(m javaregex.Match) bool {
-			matched = true
-			r.store(row, record, m)
-			return false
-		})
+		record := data[span.Start:span.End()]
+		match, err := r.re.First(record)
 		if err != nil {
 			return err
 		}
-		if !matched {
+		if match != nil {
+			r.store(row, record, match)
+		} else {
 			r.SetNull(row)
 			r.hinter.Hint("input.regex does not match the whole of the line %.60q of %s, so its columns are NULL.", record, path)
 		}
@@ -173,19 +171,17 @@ func (e *encoder) AppendRow(dst []byte, rows *vector.Batch, row int) ([]byte, er
 // check refuses a row unless input.regex finds each of the values that were written in its column's group.
 func (e *encoder) check(record []byte, rows *vector.Batch, row int) error {
 	const holds, fix = "text that input.regex takes for a delimiter", "change input.regex or output.format.string"
-	refusal := func() error { return format.Refusal(fmt.Sprintf("the row %.200q", record), holds, fix) }
-	err := e.re.Each(record, func(m javaregex.Match) bool {
-		refusal = func() error { return nil }
-		for _, column := range e.columns {
-			if v := rows.Columns[column]; !v.IsNull(row) && column < e.re.Groups() {
-				e.text = vector.AppendText(e.text[:0], v, row)
-				if start, end, ok := m.Group(column + 1); !ok || !bytes.Equal(record[start:end], e.text) {
-					refusal = func() error { return e.layout.Unreadable(rows, column, row, holds, fix) }
-					break
-				}
+	match, err := e.re.First(record)
+	if match == nil {
+		return errors.Join(err, format.Refusal(fmt.Sprintf("the row %.200q", record), holds, fix))
+	}
+	for _, column := range e.columns {
+		if v := rows.Columns[column]; !v.IsNull(row) && column < e.re.Groups() {
+			e.text = vector.AppendText(e.text[:0], v, row)
+			if start, end, ok := match.Group(column + 1); !ok || !bytes.Equal(record[start:end], e.text) {
+				return e.layout.Unreadable(rows, column, row, holds, fix)
 			}
 		}
-		return false
-	})
-	return errors.Join(err, refusal())
+	}
+	return nil
 }
