@@ -86,42 +86,45 @@ func (l *lists) Size() int {
 type collector struct {
 	lists
 	distinct bool
+	owners   []int32 // the group of each of the rows
 }
 
 func (a *collector) Update(groups []int32, args []*vector.Vector) error {
-	a.rows = a.rows[:0]
+	a.rows, a.owners = a.rows[:0], a.owners[:0]
 	for i, g := range groups {
-		a.add(g, args[0], i)
+		a.note(g, args[0], i)
 	}
 	return a.commit(args[0])
 }
 
 func (a *collector) Merge(groups []int32, states *vector.Vector) error {
 	arrays := states.Children[0]
-	a.rows = a.rows[:0]
+	a.rows, a.owners = a.rows[:0], a.owners[:0]
 	for i, g := range groups {
 		for j := arrays.Spans[i].Start; j < arrays.Spans[i].End(); j++ {
-			a.add(g, arrays.Children[0], int(j))
+			a.note(g, arrays.Children[0], int(j))
 		}
 	}
 	return a.commit(arrays.Children[0])
 }
 
-// add leaves it to commit to copy a list's values, all at once.
-func (a *collector) add(group int32, v *vector.Vector, i int) {
-	if v.IsNull(i) {
-		return
+func (a *collector) note(group int32, v *vector.Vector, i int) {
+	if !v.IsNull(i) {
+		a.rows, a.owners = append(a.rows, int32(i)), append(a.owners, group)
 	}
-	if !a.distinct {
-		a.rows = append(a.rows, int32(i))
-	} else if _, isNew := a.set.Add(group, v, i); !isNew {
-		return
-	}
-	a.link(group)
 }
 
+// commit adds the rows that were noted.
 func (a *collector) commit(v *vector.Vector) error {
-	a.set.values.Append(v, a.rows)
+	owners := a.owners
+	if a.distinct {
+		owners = a.set.AddAll(owners, a.rows, v)
+	} else {
+		a.set.values.Append(v, a.rows)
+	}
+	for _, group := range owners {
+		a.link(group)
+	}
 	if a.set.values.Size() > vector.MaxData {
 		return errTooLarge
 	}

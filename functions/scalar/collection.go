@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -125,7 +126,17 @@ func bindSortArray(c *fn.Call) (fn.Impl, error) {
 	if t.Element().Kind == types.UnionKind {
 		return fn.Impl{}, c.Mismatch(0, "an array of anything but unions")
 	}
+	if t.Element().IsText() {
+		return sorting([]types.Type{t}, compareTexts), nil
+	}
 	return sorting([]types.Type{t}, compareElements), nil
+}
+
+func compareTexts(v column, a, b int) int {
+	if v.HasNulls() {
+		return compareElements(v, a, b)
+	}
+	return bytes.Compare(v.Bytes(a), v.Bytes(b))
 }
 
 // compareElements orders maps by their size, then their sorted keys, then the values of those.

@@ -137,12 +137,18 @@ func asBytes(c *fn.Call, i int) fn.Param[[]byte] {
 }
 
 func initcap(dst, s []byte, endsWord func(rune) bool) []byte {
+	const firstUncased, lastUncased = 0x3000, 0x9FFF // kana and ideographs
 	startsWord := true
 	for len(s) > 0 {
 		c, size := utf8.DecodeRune(s)
-		c = unicode.ToLower(c)
-		if startsWord {
-			c = unicode.ToTitle(c)
+		switch {
+		case c >= firstUncased && c <= lastUncased:
+		case !startsWord:
+			c = unicode.ToLower(c)
+		case c < utf8.RuneSelf:
+			c = unicode.ToUpper(c)
+		default:
+			c = unicode.ToTitle(unicode.ToLower(c))
 		}
 		dst, s, startsWord = utf8.AppendRune(dst, c), s[size:], endsWord(c)
 	}
@@ -151,6 +157,10 @@ func initcap(dst, s []byte, endsWord func(rune) bool) []byte {
 
 func reverse(dst, s []byte) ([]byte, error) {
 	for len(s) > 0 {
+		if last := len(s) - 1; s[last] < utf8.RuneSelf {
+			dst, s = append(dst, s[last]), s[:last]
+			continue
+		}
 		last := max(suffixStart(s, 1), 0)
 		dst, s = append(dst, s[last:]...), s[:last]
 	}

@@ -57,3 +57,34 @@ func (c *Coder) Seal(column *vector.Vector) {
 		column.Dict, column.Codes = &self, vector.Sequence(nil, 0, n)
 	}
 }
+
+// Dictionary notes a dictionary on the batches of a column of strings, for as long as they have few distinct values.
+type Dictionary struct {
+	values *Table // nil once there are too many
+	coded  vector.Vector
+	dict   *vector.Vector
+	codes  []int32
+}
+
+// NewDictionary returns a dictionary with no values yet.
+func NewDictionary(t types.Type) *Dictionary { return &Dictionary{values: NewTable([]types.Type{t})} }
+
+// Code returns v, or a view of it with a dictionary, which is valid until the next call.
+func (d *Dictionary) Code(v *vector.Vector) *vector.Vector {
+	const maxBytes = 64 * maxCoded
+	if d.values == nil || v.Dict != nil || v.Len() == 0 {
+		return v
+	}
+	d.codes = d.values.Insert(d.codes, &vector.Batch{Len: v.Len(), Columns: []*vector.Vector{v}})
+	if d.values.Len() > maxCoded || d.values.Size() > maxBytes {
+		d.values = nil
+		return v
+	}
+	if d.dict == nil || d.dict.Len() < d.values.Len() { // a dictionary never changes, so new values need another
+		d.dict = vector.New(v.Type)
+		d.dict.AppendRange(d.values.Keys.Columns[0], 0, d.values.Len())
+	}
+	d.coded = *v
+	d.coded.Dict, d.coded.Codes = d.dict, d.codes
+	return &d.coded
+}

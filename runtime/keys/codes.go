@@ -139,8 +139,11 @@ func (c *codeCache) encode(keys *vector.Batch) bool {
 
 // add adds each row's code, times stride, to codes.
 func (d domain) add(codes []int64, v *vector.Vector, stride int64) bool {
+	if isAllNull(v) {
+		return true
+	}
 	if v.Layout != vector.IntLayout {
-		if v.Dict != d.dict {
+		if v.Dict == nil || v.Dict != d.dict {
 			return false
 		}
 		for i, code := range v.Codes[:len(codes)] {
@@ -165,6 +168,9 @@ func (d domain) add(codes []int64, v *vector.Vector, stride int64) bool {
 	return true
 }
 
+// isAllNull is true of a key that a grouping set leaves out.
+func isAllNull(v *vector.Vector) bool { return v.Const && v.IsNull(0) }
+
 // cover empties the cache and gives it domains that hold the keys, or reports that those would be too large.
 func (c *codeCache) cover(keys *vector.Batch) bool {
 	domains, total, text := make([]domain, len(keys.Columns)), int64(1), false
@@ -174,6 +180,10 @@ func (c *codeCache) cover(keys *vector.Batch) bool {
 			domains[k] = c.widened(k, v)
 		case v.Dict != nil:
 			domains[k], text = domain{dict: v.Dict, size: int64(v.Dict.Len()) + 1}, true
+		case isAllNull(v) && len(c.domains) > 0:
+			domains[k], text = c.domains[k], true
+		case isAllNull(v):
+			domains[k].size = 1
 		}
 		if domains[k].size == 0 || domains[k].size > maxSparse/total {
 			return false

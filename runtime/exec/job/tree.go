@@ -49,7 +49,7 @@ func (j *job) newOperator(s *stageRun, op *stage.Op, input []types.Type) (pipeli
 	case *stage.Select:
 		return operator.Select(step.Exprs), nil
 	case *stage.Expand:
-		return operator.Select(step.Lists...), nil
+		return operator.Expand(step), nil
 	case *stage.Limit:
 		return operator.Limit(step, input), nil
 	case *stage.Generate:
