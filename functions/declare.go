@@ -86,6 +86,7 @@ type AggregateImpl struct {
 	Result         types.Type
 	OrderSensitive bool // the result depends on the order of the rows
 	NeverNull      bool // the result is a value even for no rows, or only NULLs
+	KeepsRows      bool // a state is about as large as its rows, so that little is gained by holding it back from a shuffle
 	Combines       Combination
 	New            func() Accumulator
 }

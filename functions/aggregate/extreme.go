@@ -130,10 +130,11 @@ func (a *numberExtreme) Results(from, to int, out *vector.Vector) error {
 
 // valueExtreme keeps values of any type in a vector, where an empty group is NULL.
 type valueExtreme struct {
-	best    *vector.Vector
-	sign    int // of a comparison that a new value wins
-	null    int // how a NULL field or element compares with a value
-	compact int // the size past which to drop the values that were replaced
+	best     *vector.Vector
+	sign     int // of a comparison that a new value wins
+	null     int // how a NULL field or element compares with a value
+	compact  int // the size past which to drop the values that were replaced
+	replaced int // their bytes, if they are strings
 }
 
 // minGarbage is how many bytes of replaced values are never worth a copy.
@@ -159,13 +160,16 @@ func (a *valueExtreme) Update(groups []int32, args []*vector.Vector) error {
 		case best.IsNull(g),
 			v.Layout == vector.BytesLayout && bytes.Compare(v.Bytes(i), best.Bytes(g)) == a.sign,
 			v.Layout != vector.BytesLayout && a.beats(v, i, best, g):
+			if v.Layout == vector.BytesLayout {
+				a.replaced += int(best.Spans[g].Len)
+			}
 			best.Set(g, v, i)
 		}
 	}
-	if best.Size() > a.compact+minGarbage {
+	if best.Size() > a.compact+minGarbage && (v.Layout != vector.BytesLayout || 2*a.replaced > len(best.Data)) {
 		a.best = vector.New(best.Type)
 		a.best.AppendRange(best, 0, best.Len())
-		a.compact = 2 * a.best.Size()
+		a.compact, a.replaced = 2*a.best.Size(), 0
 	}
 	return nil
 }
@@ -178,7 +182,7 @@ func (a *valueExtreme) Results(from, to int, out *vector.Vector) error {
 
 func (a *valueExtreme) Reset() {
 	a.best.Reset(0)
-	a.compact = 0
+	a.compact, a.replaced = 0, 0
 }
 
 func (a *valueExtreme) Size() int { return a.best.Size() }

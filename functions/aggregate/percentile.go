@@ -93,12 +93,12 @@ func bindPercentile(c *functions.Call) (functions.AggregateImpl, error) {
 	}
 	if t := sharesType(c); c.Args[1].Value == nil {
 		least, err := bindExtreme(false)(functions.NewCall(c.Name, []functions.Arg{{Type: t}}, c.Dialect, nil))
-		return functions.AggregateImpl{Args: []types.Type{types.BigInt, t}, Result: t, New: func() functions.Accumulator {
+		return functions.AggregateImpl{Args: []types.Type{types.BigInt, t}, Result: t, KeepsRows: true, New: func() functions.Accumulator {
 			return &groupPercentiles{shares: least.New()}
 		}}, err
 	}
 	s, err := sharesOf(c, isShare, exactShares)
-	return functions.AggregateImpl{Args: []types.Type{types.BigInt, s.of}, Result: s.of, New: func() functions.Accumulator {
+	return functions.AggregateImpl{Args: []types.Type{types.BigInt, s.of}, Result: s.of, KeepsRows: true, New: func() functions.Accumulator {
 		return &percentiles{quantiles{shares: s}}
 	}}, err
 }
@@ -117,7 +117,7 @@ func bindQuantile(discrete bool) binder {
 		}
 		s, err := sharesOf(c, isShare, exactShares)
 		params := []types.Type{types.Double, s.of, types.Boolean}[:len(c.Args)]
-		return functions.AggregateImpl{Args: params, Result: s.of, New: func() functions.Accumulator {
+		return functions.AggregateImpl{Args: params, Result: s.of, KeepsRows: true, New: func() functions.Accumulator {
 			return &quantiles{shares: s, floats: true, discrete: discrete, descending: descending.Int != 0}
 		}}, err
 	}
@@ -157,7 +157,7 @@ func (a *quantiles) store(out *vector.Vector, i, group int, s shares) {
 }
 
 func (a *quantiles) rank(group int) {
-	entries := a.sorted(&a.states[group])
+	entries := a.sorted(&a.bags[group])
 	a.ranks = vector.Sized(a.ranks, len(entries))
 	for i, entry := range entries {
 		if a.ranks[i] = (ranked{float64(entry.key), entry.rows}); a.floats {

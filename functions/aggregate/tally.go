@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/lang/vector"
@@ -15,8 +16,8 @@ import (
 // A row's number is only appended to its group. A large group is settled from time to time: sorted, with equal numbers
 // added up. So its size follows its different numbers, and not its rows.
 type tally struct {
-	slots[numberBag]
-	held int // bytes, in all bags
+	bags       []numberBag // by group; those past the end keep their buffers for later groups
+	used, held int         // the bytes of their numbers, and of their buffers
 
 	keys, rows   []int64
 	work, summed []counted
@@ -37,6 +38,12 @@ const leastSettled = 1 << 15
 
 func (b *numberBag) size() int { return 8*cap(b.loose) + 16*cap(b.counted) }
 
+func (t *tally) Grow(groups int) {
+	if groups > len(t.bags) {
+		t.bags = slices.Grow(t.bags, groups-len(t.bags))[:groups]
+	}
+}
+
 func (t *tally) Update(groups []int32, args []*vector.Vector) error {
 	v, keys := args[0], args[0].Ints
 	if v.Layout == vector.FloatLayout {
@@ -48,11 +55,12 @@ func (t *tally) Update(groups []int32, args []*vector.Vector) error {
 		if hasNulls && v.IsNull(i) {
 			continue
 		}
-		b := &t.states[group]
+		b := &t.bags[group]
 		if len(b.loose) == cap(b.loose) {
 			t.makeRoom(b, 1, 0)
 		}
 		b.loose = append(b.loose, keys[i])
+		t.used += 8
 	}
 	return nil
 }
@@ -74,7 +82,7 @@ func (t *tally) StateType() types.Type { return stateOf(types.Int, types.Int, ty
 func (t *tally) States(from, to int, out *vector.Vector) error {
 	out.Reset(to - from)
 	packed := out.Children[2]
-	for i, b := range t.states[from:to] {
+	for i, b := range t.bags[from:to] {
 		out.Children[0].Ints[i], out.Children[1].Ints[i] = int64(len(b.loose)), int64(len(b.counted))
 		t.keys, t.rows = t.keys[:0], t.rows[:0]
 		for _, entry := range b.counted {
@@ -94,8 +102,9 @@ func (t *tally) States(from, to int, out *vector.Vector) error {
 
 func (t *tally) Merge(groups []int32, states *vector.Vector) error {
 	for i, group := range groups {
-		b, loose, n := &t.states[group], int(states.Children[0].Ints[i]), int(states.Children[1].Ints[i])
+		b, loose, n := &t.bags[group], int(states.Children[0].Ints[i]), int(states.Children[1].Ints[i])
 		t.makeRoom(b, loose, n)
+		t.used += 8*loose + 16*n
 		b.loose = b.loose[:len(b.loose)+loose]
 		data := vector.ReadNumbers(b.loose[len(b.loose)-loose:], states.Children[2].Bytes(i))
 		if n == 0 {
@@ -110,13 +119,19 @@ func (t *tally) Merge(groups []int32, states *vector.Vector) error {
 	return nil
 }
 
+// Reset keeps the buffers unless they are large, because fresh memory costs more than all else that a tally does.
 func (t *tally) Reset() {
-	clear(t.states)
-	t.slots.Reset()
-	t.held = 0
+	const mostKept = 8 << 20
+	for i := range t.bags {
+		b := &t.bags[i]
+		b.loose, b.counted, b.settled = b.loose[:0], b.counted[:0], 0
+	}
+	if t.bags, t.used = t.bags[:0], 0; t.held > mostKept {
+		t.bags, t.held = nil, 0
+	}
 }
 
-func (t *tally) Size() int { return t.slots.Size() + t.held }
+func (t *tally) Size() int { return int(unsafe.Sizeof(numberBag{}))*len(t.bags) + t.used }
 
 // sorted is a bag's different numbers, ascending. It is valid until the next call.
 func (t *tally) sorted(b *numberBag) []counted {
@@ -130,10 +145,10 @@ func (t *tally) sorted(b *numberBag) []counted {
 }
 
 func (t *tally) settle(b *numberBag) {
-	t.held -= b.size()
+	t.held, t.used = t.held-b.size(), t.used-8*len(b.loose)-16*len(b.counted)
 	b.counted = append(b.counted[:0], t.sorted(b)...)
 	b.loose, b.settled = b.loose[:0], len(b.counted)
-	t.held += b.size()
+	t.held, t.used = t.held+b.size(), t.used+16*len(b.counted)
 }
 
 // addUp writes the different keys of src to dst in order, and returns how many there are. It spoils src.

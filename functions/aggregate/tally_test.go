@@ -53,7 +53,7 @@ func TestTallyAgreesWithAMap(t *testing.T) {
 		for _, key := range slices.Sorted(maps.Keys(counts)) {
 			sorted = append(sorted, counted{key, counts[key]})
 		}
-		if got := whole.sorted(&whole.states[group]); !slices.Equal(got, sorted) {
+		if got := whole.sorted(&whole.bags[group]); !slices.Equal(got, sorted) {
 			t.Errorf("group %d has %d entries that differ from the map's %d", group, len(got), len(sorted))
 		}
 	}

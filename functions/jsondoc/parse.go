@@ -46,7 +46,8 @@ type Document struct {
 	text    []byte
 	tape    []Entry
 	scratch []byte
-	end     int // of the root
+	end     int  // of the root
+	warmth  Node // keeps the compiler from dropping the loads that warm the cache
 }
 
 // Parse reads a text, which must not change while the document is in use, and reports whether it is well formed.
@@ -60,7 +61,14 @@ func (d *Document) Parse(text []byte) bool {
 func (d *Document) Tape() []Entry { return d.tape }
 
 // Resume makes d the document of a text whose tape was kept. It borrows the tape, so d must not Parse afterwards.
-func (d *Document) Resume(text []byte, tape []Entry) { d.text, d.tape = text, tape }
+func (d *Document) Resume(text []byte, tape []Entry) {
+	d.text, d.tape = text, tape
+	// A path would miss the cache at one entry after another. These loads miss it all at once.
+	const entriesPerLine = 4
+	for i := 0; i < len(tape); i += entriesPerLine {
+		d.warmth += tape[i].next
+	}
+}
 
 func skipSpace(text []byte, i int) int {
 	for i < len(text) && text[i] <= ' ' && (text[i] == ' ' || text[i] == '\n' || text[i] == '\t' || text[i] == '\r') {

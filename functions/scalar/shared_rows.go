@@ -56,7 +56,9 @@ func (s *sharedRows[T]) get(texts *vector.Vector, i int, read func(text []byte) 
 	}
 	items, err := read(text)
 	if err == nil && before.textEnd < mostSharedBytes {
-		s.texts, s.items = append(s.texts[:before.textEnd], text...), append(s.items[:before.itemsEnd], items...)
+		s.texts, s.items = vector.Extended(s.texts[:before.textEnd], len(text)), vector.Extended(s.items[:before.itemsEnd], len(items))
+		copy(s.texts[before.textEnd:], text)
+		copy(s.items[before.itemsEnd:], items)
 		s.rows = append(s.rows[:s.cursor], sharedRow{start, len(s.texts), len(s.items)})
 	}
 	return items, err

@@ -1,6 +1,8 @@
 package operator
 
 import (
+	"slices"
+
 	"github.com/hivesh/hivesh/functions/eval"
 	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/lang/vector"
@@ -10,6 +12,8 @@ import (
 const (
 	// combinerBytes keeps a mapper's table in the processor's cache. Beyond that, partitioning is faster.
 	combinerBytes = 12 << 20
+	// smallCombinerBytes is enough for a table that would not shrink its rows more by growing.
+	smallCombinerBytes = 2 << 20
 	// pauseChecks is for how many check intervals a mapper passes rows through before it tries to aggregate again.
 	pauseChecks = 16
 )
@@ -29,6 +33,8 @@ type combiner struct {
 	minReduction  float64
 	seen, checkAt int64 // rows since the table was empty
 	paused        int64 // rows still to pass through
+	checkedKeys   int64 // in the table, at the last check
+	maxBytes      int
 }
 
 func (g *group) newCombiner(w *pipeline.Worker, feed *groupFeed, exprs []*eval.Expr) (c *combiner, err error) {
@@ -37,7 +43,10 @@ func (g *group) newCombiner(w *pipeline.Worker, feed *groupFeed, exprs []*eval.E
 		checkInterval: int64(settings.MapAggrCheckInterval.Get(w.Env.Settings)),
 		minReduction:  settings.MapAggrMinReduction.Get(w.Env.Settings),
 	}
-	c.checkAt = c.checkInterval
+	c.checkAt, c.maxBytes = c.checkInterval, min(combinerBytes, w.Memory.Allowance()/2)
+	if !c.ordered && slices.ContainsFunc(feed.calls, func(call int) bool { return g.Calls[call].Declared().KeepsRows }) {
+		c.maxBytes = min(c.maxBytes, smallCombinerBytes)
+	}
 	if c.columns, err = eval.CompileList(exprs, w.Env); err != nil {
 		return nil, err
 	}
@@ -72,17 +81,28 @@ func (c *combiner) combine(batch *vector.Batch) error {
 		return err
 	}
 	c.seen += int64(batch.Len)
-	full := c.table.size() > min(combinerBytes, c.w.Memory.Allowance()/2)
+	full := c.table.size() > c.maxBytes
 	if !full && c.seen < c.checkAt {
 		return nil
 	}
 	c.checkAt += c.checkInterval
 	if !c.ordered && float64(c.table.keys.Len()) > c.minReduction*float64(c.seen) {
 		c.paused = pauseChecks * c.seen
-	} else if !full {
+	} else if !full && !c.keysKeepComing() {
+		c.checkedKeys = int64(c.table.keys.Len())
 		return nil
 	}
 	return c.Flush()
+}
+
+// keysKeepComing reports whether new keys still come nearly as often as they did when the table was small. Equal keys then
+// lie close together, as in sorted input, and a small table finds those too.
+func (c *combiner) keysKeepComing() bool {
+	if c.ordered || c.checkedKeys == 0 || c.table.size() < smallCombinerBytes {
+		return false
+	}
+	keys := int64(c.table.keys.Len())
+	return 4*(keys-c.checkedKeys)*c.seen > 3*keys*c.checkInterval
 }
 
 func (c *combiner) EndMorsel() error {
@@ -99,6 +119,6 @@ func (c *combiner) Flush() error {
 	}
 	err := c.table.yield(true, c.w.BatchRows, c.states)
 	c.table.reset()
-	c.seen, c.checkAt = 0, c.checkInterval
+	c.seen, c.checkAt, c.checkedKeys = 0, c.checkInterval, 0
 	return err
 }
