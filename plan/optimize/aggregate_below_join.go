@@ -79,7 +79,7 @@ func (s *aggregateSplit) pays(j *logical.Join, other logical.Node) bool {
 	if groups > cachedGroups && groups > s.profile(other).rows && joined < 2*in.rows {
 		return false
 	}
-	return in.rows >= minShrinkage*groups && joined >= minSurvivors*in.rows && !s.unique(s.partial.Input, logical.Reads(s.partial.Keys...))
+	return in.rows >= minShrinkage*groups && joined >= minSurvivors*in.rows && !s.Unique(s.partial.Input, logical.Reads(s.partial.Keys...))
 }
 
 // finalCall returns what is left of a call above the join.

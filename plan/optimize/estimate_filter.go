@@ -1,7 +1,9 @@
 package optimize
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/hivesh/hivesh/functions/eval"
 	"github.com/hivesh/hivesh/lang/lists"
@@ -19,7 +21,7 @@ func (o *Optimizer) filtered(in *profile, terms []*eval.Expr) *profile {
 	share := o.selectivity(in, terms)
 	p := in.thinned(share)
 	stretch := 1.0 // of the table, to which terms on its sorted columns confine the rows
-	narrowed, byColumn := map[eval.ColumnID]bool{}, termsByColumn(terms)
+	narrowed, byColumn := map[eval.ColumnID]bool{}, termsByColumn(slices.Concat(terms, impliedOnSorted(in, terms)))
 	for _, id := range logical.Reads(terms...) {
 		s, known := p.columns[id]
 		own := byColumn[id]
@@ -47,6 +49,21 @@ func (o *Optimizer) filtered(in *profile, terms []*eval.Expr) *profile {
 	return p
 }
 
+// impliedOnSorted returns what the terms on several columns say of each sorted one, such as the years of a calendar.
+func impliedOnSorted(p *profile, terms []*eval.Expr) (weaker []*eval.Expr) {
+	const mostColumns = 8
+	for _, term := range terms {
+		if reads := logical.Reads(term); len(reads) > 1 && len(reads) <= mostColumns {
+			for _, id := range reads {
+				if e := implied(term, logical.Set{id}); e != nil && p.columns[id].sorted {
+					weaker = append(weaker, e)
+				}
+			}
+		}
+	}
+	return weaker
+}
+
 // selectivity estimates the share of rows that pass all the terms. It tries them on the table's sample where it can,
 // which sees what formulas cannot: patterns, skew, and terms that go together.
 func (o *Optimizer) selectivity(p *profile, terms []*eval.Expr) float64 {
@@ -58,10 +75,18 @@ func (o *Optimizer) selectivity(p *profile, terms []*eval.Expr) float64 {
 	type span struct{ from, to float64 } // as shares of a column's range
 	var spans []span
 	var subjects []*eval.Expr
+	listed := map[eval.ColumnID]float64{}
 	for _, term := range rest {
 		subject, at, upper, ok := p.cut(term)
 		if !ok {
-			share *= o.termSelectivity(p, term)
+			own := o.termSelectivity(p, term)
+			// Two lists of one column's values mostly say the same, as when one is copied from another table's filter.
+			if reads := logical.Reads(term); len(reads) == 1 && (term.IsCall(eval.In) || term.IsCall(eval.Or) || term.IsCall(eval.Equal)) {
+				before := cmp.Or(listed[reads[0]], 1)
+				own = min(1, own/before)
+				listed[reads[0]] = before * own
+			}
+			share *= own
 			continue
 		}
 		if !contains(subjects, subject) {

@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/hivesh/hivesh/functions"
@@ -117,29 +118,45 @@ func origin(n logical.Node, column *eval.Expr) (input logical.Node, source *eval
 }
 
 // unique reports whether no two of a node's rows agree on the columns. With none, it has at most one row.
-func (o *Optimizer) unique(n logical.Node, columns logical.Set) bool {
+func (o *Optimizer) Unique(n logical.Node, columns logical.Set) bool {
 	switch n := n.(type) {
 	case *logical.Values:
 		return len(n.Rows) <= 1
 	case *logical.Aggregate:
 		return n.Sets == nil && lists.All(logical.Refs(n.KeyOutputs), columns.Covers)
 	case *logical.Limit:
-		return n.Count <= 1 || o.unique(n.Input, columns)
+		return n.Count <= 1 || o.Unique(n.Input, columns)
 	case *logical.Filter, *logical.Sort, *logical.Window:
-		return o.unique(n.Inputs()[0], columns)
+		return o.Unique(n.Inputs()[0], columns)
 	case *logical.Project:
-		return o.unique(n.Input, sourcesOf(columns, n.Outputs, n.Exprs))
+		return o.Unique(n.Input, sourcesOf(columns, n.Outputs, n.Exprs))
 	case *logical.ShareScan:
-		return o.unique(o.plan.Shares[n.ID], sourcesOf(columns, n.Outputs, logical.SourceRefs(n.Sources, n.Outputs)))
+		return o.uniqueInShare(o.plan.Shares[n.ID], sourcesOf(columns, n.Outputs, logical.SourceRefs(n.Sources, n.Outputs)))
 	case *logical.Join:
 		switch n.Kind {
 		case logical.SemiJoin, logical.AntiJoin, logical.MarkJoin, logical.SingleJoin:
-			return o.unique(n.Left, columns)
+			return o.Unique(n.Left, columns)
 		case logical.InnerJoin, logical.LeftJoin:
-			return o.unique(n.Left, columns) && o.matchesOnce(n)
+			return o.Unique(n.Left, columns) && o.matchesOnce(n)
 		}
 	}
 	return false
+}
+
+type shareColumns struct {
+	share   logical.Node
+	columns string
+}
+
+// uniqueInShare remembers its answers, since a chain of shares that each read the last twice would double the questions.
+func (o *Optimizer) uniqueInShare(share logical.Node, columns logical.Set) bool {
+	question := shareColumns{share, fmt.Sprint(columns)}
+	unique, known := o.uniques[question]
+	if !known {
+		unique = o.Unique(share, columns)
+		o.uniques[question] = unique
+	}
+	return unique
 }
 
 // sourcesOf returns the columns of which the wanted outputs are copies.
@@ -157,7 +174,7 @@ func sourcesOf(wanted logical.Set, outputs []logical.Column, exprs []*eval.Expr)
 func (o *Optimizer) matchesOnce(j *logical.Join) bool {
 	keys, _ := j.Keys()
 	columns, _ := lists.Partition(lists.Map(keys, func(k logical.JoinKey) *eval.Expr { return k.Right }), isColumn)
-	return o.unique(j.Right, logical.Reads(columns...))
+	return o.Unique(j.Right, logical.Reads(columns...))
 }
 
 // oneRow reports whether a node yields exactly one row.

@@ -103,11 +103,14 @@ type Optimizer struct {
 	large    bool // the statement reads enough for costs to matter; known in the second phase
 	profiles map[logical.Node]*profile
 	tables   map[tableKey]*tableProfile
+	uniques  map[shareColumns]bool
 }
 
 // New returns an optimizer for one statement.
 func New(env *functions.Env) *Optimizer {
-	return &Optimizer{env: env, profiles: map[logical.Node]*profile{}, tables: map[tableKey]*tableProfile{}}
+	return &Optimizer{
+		env: env, profiles: map[logical.Node]*profile{}, tables: map[tableKey]*tableProfile{}, uniques: map[shareColumns]bool{},
+	}
 }
 
 // Normalize returns a plan that has no subqueries, and whose scans know which partitions and columns they need.

@@ -16,7 +16,10 @@ import (
 // down, and a flow, which is an unfinished chain of operators, comes back up. A node that needs a shuffle ends its
 // input's flow in a stage and goes on in that stage's reducers.
 func cut(plan *logical.Plan, roots []*node, options Options) *stage.Plan {
-	c := &cutter{Options: options, ids: plan.IDs, plan: &stage.Plan{}, shares: map[*node]*share{}, forks: forkedReaders(plan)}
+	c := &cutter{
+		Options: options, ids: plan.IDs, plan: &stage.Plan{},
+		shares: map[*node]*share{}, forks: forkedReaders(plan), ordered: orderedShares(plan),
+	}
 	for i, output := range plan.Outputs {
 		c.output(i, output, roots[i])
 	}
@@ -26,11 +29,12 @@ func cut(plan *logical.Plan, roots []*node, options Options) *stage.Plan {
 
 type cutter struct {
 	Options
-	ids    *logical.IDs
-	plan   *stage.Plan
-	lastID int
-	shares map[*node]*share
-	forks  map[logical.Node]bool
+	ids     *logical.IDs
+	plan    *stage.Plan
+	lastID  int
+	shares  map[*node]*share
+	forks   map[logical.Node]bool
+	ordered []bool // by share
 }
 
 // want is what a reader needs of a node's rows.
@@ -56,7 +60,7 @@ func (c *cutter) newID() int {
 // cut returns a flow that has at least the wanted columns.
 func (c *cutter) cut(n *node, w want) *flow {
 	if n.shared {
-		return c.readShare(n, false)
+		return c.readShare(n, false, true)
 	}
 	return c.compute(n, w)
 }

@@ -1,6 +1,8 @@
 package physical
 
 import (
+	"slices"
+
 	"github.com/hivesh/hivesh/plan/logical"
 	"github.com/hivesh/hivesh/plan/stage"
 )
@@ -27,17 +29,48 @@ func forkedReaders(plan *logical.Plan) map[logical.Node]bool {
 	return forks
 }
 
+// fewSharedRows are put in order even for a join, so that a small query's rows come as users know them.
+const fewSharedRows = 10_000
+
+// orderedShares tells, for each share, whether the order of its rows can be seen. That of a join's rows is unspecified.
+func orderedShares(plan *logical.Plan) []bool {
+	ordered := make([]bool, len(plan.Shares))
+	var visit func(n logical.Node, seen bool)
+	visit = func(n logical.Node, seen bool) {
+		switch n := n.(type) {
+		case *logical.ShareScan:
+			ordered[n.ID] = ordered[n.ID] || seen
+		case *logical.Join:
+			seen = false
+		case *logical.Filter, *logical.Project, *logical.Union:
+			seen = seen || !deterministic(logical.Exprs(n))
+		default:
+			seen = true
+		}
+		for _, input := range n.Inputs() {
+			visit(input, seen)
+		}
+	}
+	for _, output := range plan.Outputs {
+		visit(output.Input, true)
+	}
+	for id, share := range slices.Backward(plan.Shares) {
+		visit(share, ordered[id])
+	}
+	return ordered
+}
+
 func (c *cutter) shared(n *logical.ShareScan, share *node) *flow {
-	f := c.readShare(share, c.forks[n])
+	f := c.readShare(share, c.forks[n], c.ordered[n.ID] || c.Estimate(n).Rows < fewSharedRows)
 	f.rename(n.Outputs, logical.SourceRefs(n.Sources, n.Outputs))
 	return f
 }
 
 // readShare returns a flow of n's rows, which are computed only for the first reader.
-func (c *cutter) readShare(n *node, fork bool) *flow {
+func (c *cutter) readShare(n *node, fork, order bool) *flow {
 	s := c.shares[n]
 	if s == nil {
-		f := c.compute(n, want{columns: logical.Yields(n.Node), order: true})
+		f := c.compute(n, want{columns: logical.Yields(n.Node), order: order})
 		if f.stage == nil {
 			c.newStage(f)
 		}

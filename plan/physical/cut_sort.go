@@ -10,10 +10,11 @@ import (
 	"github.com/hivesh/hivesh/plan/stage"
 )
 
-// sortInput cuts the input of a shuffle that distributes and sorts, and returns its expressions by position.
+// sortInput cuts the input of a shuffle that distributes and sorts, and returns its expressions by position. w.order says
+// whether the order of rows that tie can be seen.
 func (c *cutter) sortInput(input *node, by []*eval.Expr, keys []eval.SortKey, w want) (*flow, *stage.Sort) {
 	exprs := slices.Concat(by, lists.Map(keys, func(key eval.SortKey) *eval.Expr { return key.Expr }))
-	w = want{columns: w.columns, order: true, keys: w.keys}.reading(exprs...)
+	w = want{columns: w.columns, order: w.order, keys: w.keys}.reading(exprs...)
 	f := c.cut(input, w)
 	exprs = c.carry(f, w.columns.Of(input.Node), exprs)
 	sort := &stage.Sort{By: exprs[:len(by):len(by)], Keys: slices.Clone(keys)}
@@ -23,8 +24,22 @@ func (c *cutter) sortInput(input *node, by []*eval.Expr, keys []eval.SortKey, w 
 	return f, sort
 }
 
+// mayTie reports whether two rows could agree on all keys. If not, a sort gives the same rows whatever their order was,
+// and a GROUP BY below it need not sort its own.
+func (c *cutter) mayTie(input logical.Node, by []*eval.Expr, keys []eval.SortKey) bool {
+	exprs := slices.Concat(by, lists.Map(keys, func(key eval.SortKey) *eval.Expr { return key.Expr }))
+	columns, _ := lists.Partition(exprs, func(e *eval.Expr) bool { return e.Kind == eval.ColumnKind })
+	return c.Unique == nil || !settings.OptimizerEnabled.Get(c.Settings) || !deterministic(exprs) || !c.Unique(input, logical.Reads(columns...))
+}
+
+// seesTies reports whether a call's values may depend on the order of rows that tie. A frame of whole ranges has all or none.
+func seesTies(call eval.WindowCall) bool {
+	return !call.Range && (!call.Start.Unbounded || !call.End.Unbounded) || !deterministic(call.Args) || eval.OrderSensitive(call.Aggregate)
+}
+
 // sort orders rows, of which only the first limit are read unless that is 0.
 func (c *cutter) sort(n *logical.Sort, input *node, limit int64, w want) *flow {
+	w.order = !n.Total || c.mayTie(n.Input, nil, n.Keys)
 	f, sort := c.sortInput(input, n.DistributeBy, n.Keys, w)
 	sort.Limit = limit
 	if n.Total {
@@ -73,6 +88,7 @@ func (c *cutter) window(n *logical.Window, input *node, w want) *flow {
 	for _, call := range n.Calls {
 		w = w.reading(call.Args...)
 	}
+	w.order = (w.order || slices.ContainsFunc(n.Calls, seesTies)) && c.mayTie(n.Input, n.PartitionBy, n.OrderBy)
 	f, sort := c.sortInput(input, n.PartitionBy, n.OrderBy, w)
 	step := &stage.Window{PartitionBy: sort.By, OrderBy: sort.Keys}
 	for _, call := range n.Calls {

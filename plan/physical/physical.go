@@ -24,8 +24,9 @@ type Options struct {
 	Interrupted func() error // fails once the statement is cancelled
 	Settings    settings.Values
 	Estimate    func(logical.Node) optimize.Size
-	MemoryLimit int64 // in bytes
-	Explain     bool  // estimate every operator's rows, though no choice depends on them
+	Unique      func(logical.Node, logical.Set) bool // may be nil
+	MemoryLimit int64                                // in bytes
+	Explain     bool                                 // estimate every operator's rows, though no choice depends on them
 }
 
 // Stages plans how an optimized plan runs.

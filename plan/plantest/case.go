@@ -94,6 +94,7 @@ func (c Case) Stages() (*stage.Plan, error) {
 	}
 	return physical.Stages(plan, physical.Options{
 		Interrupted: func() error { return nil },
-		Settings:    c.Settings, Estimate: optimizer.Estimate, MemoryLimit: 128 << 20, Explain: c.Explain != nil,
+		Settings:    c.Settings, Estimate: optimizer.Estimate, Unique: optimizer.Unique,
+		MemoryLimit: 128 << 20, Explain: c.Explain != nil,
 	})
 }

@@ -46,6 +46,8 @@ func TestGeneratedQueriesArePlannedOrRefused(t *testing.T) {
 		{first + repeated(100, ", c%[1]s as (select a + 1 a from c%[2]s where a > -%[1]s)") + " select a from c100", "101"},
 		{first + repeated(40, ", c%[1]s as (select * from c%[2]s where b = %[1]s union all select * from c%[2]s where b <> %[1]s)") +
 			" select a from c40", "1"},
+		{"with c0 as (select distinct a from t)" + repeated(60, ", c%[1]s as (select x.a from c%[2]s x join c%[2]s y on x.a = y.a)") +
+			" select a from c60 order by a", "1"},
 		{first + repeated(60, ", c%[1]s as (select named_struct('x', a, 'y', a) a from c%[2]s)") + " select 1 from c60", "more than 100000 parts"},
 		{"select " + nested(60, "if(a not between ", "a", " and 5, 1, 2)") + " from t", "more than 100000 calls"},
 		{"select 1" + repeated(2100, ", sum(a) over (partition by b + %[1]s)") + " from t", "more than 2000000 columns"},

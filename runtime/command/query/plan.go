@@ -45,7 +45,7 @@ func planStages(e command.Env, bound *logical.Plan, blocks scans.ChooseBlocks, f
 		return nil, err
 	}
 	plan, err := physical.Stages(optimized, physical.Options{
-		Interrupted: e.Functions.Interrupted, Settings: e.Settings, Estimate: optimizer.Estimate,
+		Interrupted: e.Functions.Interrupted, Settings: e.Settings, Estimate: optimizer.Estimate, Unique: optimizer.Unique,
 		MemoryLimit: e.Session.MemoryLimit(e.Settings), Explain: forExplain,
 	})
 	if err == nil {
