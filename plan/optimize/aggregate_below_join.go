@@ -8,6 +8,7 @@ import (
 	"github.com/hivesh/hivesh/lang/lists"
 	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/lang/types"
+	"github.com/hivesh/hivesh/lang/vector"
 	"github.com/hivesh/hivesh/plan/logical"
 )
 
@@ -84,10 +85,7 @@ func (s *aggregateSplit) pays(j *logical.Join, other logical.Node) bool {
 
 // finalCall returns what is left of a call above the join.
 func (s *aggregateSplit) finalCall(c eval.Aggregate) (_ eval.Aggregate, ok bool) {
-	// Below the join, the arguments are also computed for rows that have no match.
-	below := len(c.Args) > 0 && lists.All(c.Args, func(arg *eval.Expr) bool {
-		return s.side.Covers(arg) && !arg.MayFail() && (!s.optional || logical.NullWith(arg, s.side))
-	})
+	below := len(c.Args) > 0 && lists.All(c.Args, s.fitsBelow)
 	switch declared := c.Declared(); {
 	case declared.Combines == functions.Picks && below:
 		c.Args = []*eval.Expr{s.addPartial(c)}
@@ -104,11 +102,54 @@ func (s *aggregateSplit) finalCall(c eval.Aggregate) (_ eval.Aggregate, ok bool)
 	case !c.Args[0].Type.IsNumeric():
 		return c, false // text that is no number adds 0, but its product is NULL
 	}
+	if chosen := s.chosenSums(c); chosen != nil {
+		return sumOf(chosen)
+	}
 	product, err := eval.Call("*", c.Args[0], s.weight())
 	if err != nil || product.Type.Kind != c.Type.Kind || product.Type.Precision == types.MaxPrecision {
 		return c, false // at the widest precision, digits may be lost
 	}
 	return sumOf(product)
+}
+
+// fitsBelow reports whether an argument may be computed below the join, where it also meets the rows that have no match.
+func (s *aggregateSplit) fitsBelow(arg *eval.Expr) bool {
+	return s.side.Covers(arg) && !arg.MayFail() && (!s.optional || logical.NullWith(arg, s.side))
+}
+
+// chosenSums splits the sum of a CASE in which the other side chooses among this one's values, as a pivot does. All rows
+// of a group then make the same choice. It returns nil for any other sum.
+//
+//	sum(CASE WHEN r.day = 1 THEN l.x END) => sum(CASE WHEN r.day = 1 THEN s END), where s = sum(l.x)
+func (s *aggregateSplit) chosenSums(c eval.Aggregate) *eval.Expr {
+	choice := c.Args[0]
+	if choice.IsCall(eval.Cast) {
+		choice = choice.Args[0]
+	}
+	if !choice.IsCall(eval.When) || !choice.Type.IsNumeric() || !s.side.Touches(choice) {
+		return nil
+	}
+	isResult := func(i int) bool { return i%2 == 1 || i == len(choice.Args)-1 }
+	addsNothing := func(e *eval.Expr) bool {
+		x, ok := number(e.Value)
+		return isConstant(e) && (e.Value.Null || ok && x == 0)
+	}
+	for i, arg := range choice.Args {
+		if isResult(i) && !addsNothing(arg) && !s.fitsBelow(arg) || !isResult(i) && s.side.Touches(arg) {
+			return nil
+		}
+	}
+	args := slices.Clone(choice.Args)
+	for i, arg := range args {
+		if isResult(i) && addsNothing(arg) {
+			args[i] = eval.Constant(arg.Value.Cast(c.Type, vector.CastRules{}))
+		} else if isResult(i) {
+			part := c
+			part.Args = []*eval.Expr{castTo(c.Args[0].Type, arg)}
+			args[i] = s.addPartial(part)
+		}
+	}
+	return call(eval.When, c.Type, args...)
 }
 
 func sumOf(e *eval.Expr) (_ eval.Aggregate, ok bool) {
