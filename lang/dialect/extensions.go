@@ -45,6 +45,9 @@ var (
 	OrderInParentheses = &Extension{"ASC or DESC inside parentheses in ORDER BY", "Leave the parentheses out.", releases{}}
 	DoubleParentheses  = &Extension{"two pairs of parentheses around a subquery in FROM", "Leave one pair out.", releases{}}
 	ForeignHint        = &Extension{"this hint", "Leave it out, or write MAPJOIN or STREAMTABLE.", releases{}}
+	MalformedHint      = &Extension{"a hint of this form", "Write NAME(table, …), with a comma before the next hint.", releases{}}
+	MisplacedHint      = &Extension{"a hint in this place", "Put all hints in one comment straight after SELECT, or remove the +.", releases{}}
+	OperatorAsCall     = &Extension{"LIKE, RLIKE or REGEXP as a function", "Write it between its operands.", releases{}}
 	SampleAfterAlias   = &Extension{"TABLESAMPLE after an alias", "Put the alias after TABLESAMPLE (…).", releases{}}
 )
 
@@ -61,16 +64,19 @@ var (
 		"a set operation on a complex type and another type",
 		"Build the same type on each side. For NULL, write if(true, NULL, value).", releases{},
 	}
-	MixedCases       = &Extension{"CASE x WHEN with a value of another kind than x", "Write CASE WHEN x = value.", releases{}}
-	NullCondition    = &Extension{"a bare NULL after WHEN", "Write CAST(NULL AS BOOLEAN).", releases{}}
-	NonBooleanTerm   = &Extension{"a number, a string or a bare NULL beside AND", "Write a comparison, such as n <> 0.", onlyHive4}
-	WideIndex        = &Extension{"an index that is wider than INT, or than the map's key", "CAST the index.", releases{}}
-	PositionsOfMap   = &Extension{"posexplode of a map", "Use explode, or posexplode of map_keys.", releases{}}
-	OtherElementType = &Extension{"array_contains with a value of another type than the elements", "CAST the value to their type.", releases{}}
-	MixedStack       = &Extension{"stack with several types in a column", "CAST its values to exactly one type.", releases{}}
-	WideOffset       = &Extension{"an offset of lag or lead that is not an INT", "Write it with no suffix, or CAST it.", onlyHive3}
-	DatePlusDays     = &Extension{"a number added to a DATE, or taken from it", "Use date_add or date_sub.", onlyHive4}
-	TextBesideBigint = &Extension{"a comparison of a STRING with a BIGINT constant", "CAST one side to the other's type.", releases{}}
+	MixedCases        = &Extension{"CASE x WHEN with a value of another kind than x", "Write CASE WHEN x = value.", releases{}}
+	NullCondition     = &Extension{"a bare NULL after WHEN", "Write CAST(NULL AS BOOLEAN).", releases{}}
+	NonBooleanTerm    = &Extension{"a number, a string or a bare NULL beside AND, OR or NOT", "Write a comparison, such as n <> 0.", onlyHive4}
+	ComplexBesideNull = &Extension{"a comparison of an array, a map or a struct with NULL", "Write IS NULL or IS NOT NULL.", releases{}}
+	NullIfOfNull      = &Extension{"a bare NULL as argument 1 of nullif", "Write NULL in place of the call.", releases{}}
+	MixedJoinKeys     = &Extension{"a join, or IN (SELECT …), of a BOOLEAN or a BINARY with another type", "CAST one side to the other's type.", releases{}}
+	WideIndex         = &Extension{"an index that is wider than INT, or than the map's key", "CAST the index.", releases{}}
+	PositionsOfMap    = &Extension{"posexplode of a map", "Use explode, or posexplode of map_keys.", releases{}}
+	OtherElementType  = &Extension{"array_contains with a value of another type than the elements", "CAST the value to their type.", releases{}}
+	MixedStack        = &Extension{"stack with several types in a column", "CAST its values to exactly one type.", releases{}}
+	WideOffset        = &Extension{"an offset of lag or lead that is not an INT", "Write it with no suffix, or CAST it.", onlyHive3}
+	DatePlusDays      = &Extension{"a number added to a DATE, or taken from it", "Use date_add or date_sub.", onlyHive4}
+	TextBesideBigint  = &Extension{"a comparison of a STRING with a BIGINT constant", "CAST one side to the other's type.", releases{}}
 )
 
 // Queries.
@@ -98,6 +104,7 @@ var (
 		"a key of GROUP BY that is spelt another way here",
 		"Repeat the key exactly, with the same functions and the same table before each column.", releases{},
 	}
+	ComputedAliasInHaving     = &Extension{"an alias in HAVING for anything but one aggregate, or one key as GROUP BY spells it", "Repeat its expression.", releases{}}
 	KeysInParentheses         = &Extension{"parentheses around the keys of GROUP BY", "Leave them out.", releases{}}
 	GroupingIDWithoutSets     = &Extension{"GROUPING__ID without ROLLUP, CUBE or GROUPING SETS", "Write 0.", releases{}}
 	GroupingInOrder           = &Extension{"grouping() in ORDER BY", "Select it with an alias, and sort by that.", releases{}}
@@ -121,6 +128,7 @@ var (
 var (
 	AntiJoin                   = &Extension{"ANTI JOIN", "Write NOT EXISTS, or a LEFT JOIN with IS NULL.", releases{}}
 	BareUsingColumn            = &Extension{"a column of USING with no table before it", "Write table.column.", releases{}}
+	OrderByUsingColumn         = &Extension{"ORDER BY a column of USING that only * selects", "Write table.column.", onlyHive4}
 	ChainedUsing               = &Extension{"USING after another join with USING", "Write ON.", onlyHive4}
 	SemiJoinUsing              = &Extension{"USING in a SEMI JOIN", "Write ON.", releases{}}
 	CommaWithOn                = &Extension{"ON after a comma", "Write JOIN.", releases{}}
@@ -156,9 +164,14 @@ var (
 		"a window in a correlated subquery",
 		"Compute the window in a subquery of FROM, partitioned by the correlated columns.", releases{},
 	}
-	AggregateBeforeIn = &Extension{"an aggregate that is not selected before IN (SELECT …)", "Group in a subquery, and test its column in WHERE.", releases{}}
-	BareOuterStruct   = &Extension{"a field of the outer query's struct with no table before it", "Write table.column.field.", releases{}}
-	OuterAggregate    = &Extension{
+	CorrelatedHaving = &Extension{
+		"HAVING in a correlated subquery that is a value, or that does not group by the correlated columns",
+		"Group by those columns in a subquery of FROM, and join to it.", onlyHive4,
+	}
+	LateralViewInSubquery = &Extension{"LATERAL VIEW directly in a subquery expression", "Move it into a subquery of that query's FROM.", onlyHive4}
+	AggregateBeforeIn     = &Extension{"an aggregate that is not selected before IN (SELECT …)", "Group in a subquery, and test its column in WHERE.", releases{}}
+	BareOuterStruct       = &Extension{"a field of the outer query's struct with no table before it", "Write table.column.field.", releases{}}
+	OuterAggregate        = &Extension{
 		"an aggregate of the outer query that only a subquery uses",
 		"Put it in the outer select list too.", releases{},
 	}
@@ -180,14 +193,10 @@ var (
 	}
 	UnquotedPartition   = &Extension{"NULL or a sign in a partition's value", "Write the value as a string.", releases{}}
 	OmittedPartitionKey = &Extension{"a PARTITION clause that leaves out a key", "Name a dynamic key with no value: PARTITION (a=1, b).", releases{}}
-	RepeatedTarget      = &Extension{"two INSERTs into one table in a statement", "Write UNION ALL, or two statements.", onlyHive3}
+	RepeatedTarget      = &Extension{"two INSERTs into one table or partition in a statement", "Write UNION ALL, or two statements.", releases{}}
 	ComplexConversion   = &Extension{
 		"a conversion to a column of a complex type",
 		"Build exactly its type. For NULL, write if(true, NULL, value).", releases{},
-	}
-	OmittedComplexColumn = &Extension{
-		"an INSERT that leaves out a column of a complex type",
-		"Give it a value, such as if(true, NULL, array(0)).", onlyHive4,
 	}
 	QualifiedAssignment = &Extension{"a table before the column in SET", "Write the column alone.", releases{}}
 	LooseAssignment     = &Extension{"an operator looser than + in the value of SET", "Put the value in parentheses.", releases{}}
@@ -197,6 +206,7 @@ var (
 		"Write one UPDATE, one DELETE and one INSERT at most, with the INSERT last.", releases{},
 	}
 	MergeJoin            = &Extension{"a join after the USING of a MERGE", "Make it a subquery with an alias.", releases{}}
+	AmbiguousInMerge     = &Extension{"a name of both tables in WHEN NOT MATCHED", "Write source.column.", releases{}}
 	MergeHint            = &Extension{"hints in a MERGE", "Leave the hint out.", onlyHive4}
 	TruncateWithoutTable = &Extension{"TRUNCATE without TABLE", "Write TRUNCATE TABLE.", onlyHive4}
 )
@@ -205,7 +215,12 @@ var (
 var (
 	NumberProperty       = &Extension{"a number as a property's value", "Put it in quotes.", releases{}}
 	BooleanProperty      = &Extension{"TRUE or FALSE as a property's value", "Put it in quotes.", onlyHive4}
-	PropertyWithoutValue = &Extension{"a property with no value", "Write 'name'='value'.", onlyHive4}
+	PunctuatedField      = &Extension{"punctuation in the name of a STRUCT's field", "Use letters, digits and _.", releases{}}
+	MultiDelimitClass    = &Extension{"MultiDelimitSerDe in this package", "Name org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe.", onlyHive4}
+	BareDatabaseLocation = &Extension{"a database's new LOCATION with no scheme", "Write a whole URL, such as hdfs://host/path.", onlyHive4}
+	KeptView             = &Extension{"CREATE VIEW IF NOT EXISTS of a name that is taken", "Write CREATE OR REPLACE VIEW.", onlyHive4}
+	NoLockManager        = &Extension{"locks with no lock manager", "Set hive.support.concurrency=true.", releases{}}
+	LockInTransactions   = &Extension{"LOCK or UNLOCK with DbTxnManager", "Leave it out: each statement takes its own locks.", releases{}}
 	AlterTableAs         = &Extension{"ALTER TABLE … AS", "Write ALTER VIEW.", releases{}}
 	StoredWithoutAs      = &Extension{"STORED without AS", "Write STORED AS.", releases{}}
 	FileFormatAs         = &Extension{"SET FILEFORMAT AS", "Leave AS out.", releases{}}
@@ -223,7 +238,7 @@ var (
 	ConstraintAfterComment = &Extension{"a constraint after a column's COMMENT", "Put COMMENT last.", releases{}}
 	SeveralConstraints     = &Extension{"two constraints on a column", "Add the second with ALTER TABLE.", releases{}}
 	NegativeDefault        = &Extension{"a sign in a column's DEFAULT", "Write CAST('-1' AS INT), or the like.", releases{}}
-	NullDefault            = &Extension{"DEFAULT NULL", "Leave it out.", onlyHive3}
+	NullDefault            = &Extension{"DEFAULT NULL", "Leave it out.", releases{}}
 	UnstoredType           = &Extension{"columns of VOID or of an interval", "Use a STRING or a number.", releases{}}
 	Iceberg                = &Extension{"Iceberg tables", "Use a transactional ORC table, or a plain one of Parquet.", onlyHive4}
 	UnnamedConstraint      = &Extension{"ADD of a constraint with no name", "Write ADD CONSTRAINT name.", releases{}}

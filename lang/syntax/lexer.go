@@ -45,6 +45,7 @@ type scanner struct {
 	pos     lexer.Position
 	last    lexer.Token
 	queued  []lexer.Token
+	hints   []Token // each comment that starts with /*+, wherever it stands
 	count   int
 	nesting int
 }
@@ -119,6 +120,9 @@ func (s *scanner) skipSpace() error {
 			comment, _, closed := strings.Cut(rest[2:], "*/")
 			if !closed {
 				return s.errorf("this comment is never closed with */")
+			}
+			if body, isHint := strings.CutPrefix(comment, "+"); isHint {
+				s.hints = append(s.hints, Token{Text: body, Pos: place(s.pos)})
 			}
 			s.queueHints(comment)
 			n = len(comment) + len("/**/")

@@ -26,3 +26,13 @@ func Tokens(text string) (tokens []Token) {
 	}
 	return tokens
 }
+
+// HintComments lists the comments that Hive reads as hints, each with the text between its /*+ and */.
+func HintComments(text string) []Token {
+	s := newScanner(text)
+	for {
+		if t, err := s.Next(); err != nil || t.EOF() {
+			return s.hints
+		}
+	}
+}

@@ -95,6 +95,7 @@ type frame struct {
 	outer     *clause      // that holds the query, if it is a subquery expression
 	unordered bool         // it is a subquery with no LIMIT, whose ORDER BY Hive drops
 	nested    bool         // it is in the FROM or a set operation of that subquery
+	scalar    bool         // that subquery is a value
 	common    *commonInput // the FROM of a multi-insert
 }
 

@@ -59,7 +59,7 @@ func (c clause) checkTimeCompared(time, number *eval.Expr, pos diag.Pos) error {
 	if !time.Type.IsTemporal() || time.Type.Kind == types.DateKind || !number.Type.IsNumeric() { // a DATE is compared as text
 		return nil
 	}
-	return c.checkTimeCast(time.Type, number.Type, pos)
+	return c.checkTimeCast(time.Type, types.Double, pos) // even beside a DECIMAL, to which a CAST is allowed
 }
 
 // mayNotConvert reports whether text is compared as another type, and so may turn into NULL.

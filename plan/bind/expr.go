@@ -185,7 +185,7 @@ func (c clause) cast(e *syntax.Cast) (*eval.Expr, error) {
 func (b *binder) checkTimeCast(from, to types.Type, pos diag.Pos) error {
 	var cast, instead string
 	switch {
-	case from.IsTemporal() && (to.IsNumeric() || to.Kind == types.BooleanKind):
+	case from.IsTemporal() && (to.IsNumeric() && to.Kind != types.DecimalKind || to.Kind == types.BooleanKind):
 		cast, instead = "DATE/TIMESTAMP types to NUMERIC", "unix_timestamp"
 	case from.IsNumeric() && to.Kind == types.TimestampKind:
 		cast, instead = "NUMERIC types to TIMESTAMP", "from_unixtime"

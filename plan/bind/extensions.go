@@ -64,6 +64,10 @@ func combination(name string, args []types.Type) *dialect.Extension {
 	if name == "posexplode" && len(args) == 1 && args[0].Kind == types.MapKind {
 		return dialect.PositionsOfMap
 	}
+	isVoid := func(t types.Type) bool { return t.Kind == types.VoidKind }
+	if (name == eval.And || name == eval.Or || name == eval.Not) && slices.ContainsFunc(args, isVoid) {
+		return dialect.NonBooleanTerm
+	}
 	if len(args) < 2 {
 		return nil
 	}
@@ -74,6 +78,8 @@ func combination(name string, args []types.Type) *dialect.Extension {
 		return dialect.WideIndex
 	case name == eval.When && first.Kind == types.VoidKind:
 		return dialect.NullCondition
+	case name == "nullif" && isVoid(first):
+		return dialect.NullIfOfNull
 	case name == "array_contains" && first.Kind == types.ArrayKind && !sameElement(first.Element(), second):
 		return dialect.OtherElementType
 	case (name == "lag" || name == "lead") && second.Kind != types.IntKind:
@@ -106,7 +112,7 @@ func casesDiffer(args []types.Type) bool {
 // alternatives lists those of a call's arguments that must come to one type.
 func alternatives(name string, args []types.Type) (results []types.Type) {
 	switch name {
-	case eval.Coalesce, "nvl", "array":
+	case eval.Coalesce, eval.In, "nvl", "array":
 		return args
 	case "case":
 		return alternatives(eval.When, args[1:])
@@ -137,8 +143,12 @@ func sameType(a, b types.Type) bool { return a.Lowered().Equal(b.Lowered()) }
 func (c clause) allowComparison(e *syntax.Binary, left, right *eval.Expr) error {
 	d, equality := c.dialect(e.Pos), e.Op == syntax.Equal || e.Op == syntax.NullSafeEqual
 	switch complexes := left.Type.IsComplex() && right.Type.IsComplex(); {
-	case !d.Gated(), equality && c.joinKeys:
+	case !d.Gated():
 		return nil
+	case equality && c.joinKeys:
+		return d.AllowIf(c.name == "ON" && c.scope.sourcesDiffer(left, right) && keysDiffer(left.Type, right.Type), dialect.MixedJoinKeys)
+	case left.Type.IsComplex() && right.Type.Kind == types.VoidKind, right.Type.IsComplex() && left.Type.Kind == types.VoidKind:
+		return d.Allow(dialect.ComplexBesideNull)
 	case complexes && (equality || e.Op == syntax.NotEqual):
 		return d.Allow(dialect.ComplexEquality)
 	case complexes:
@@ -151,6 +161,22 @@ func (c clause) allowComparison(e *syntax.Binary, left, right *eval.Expr) error 
 	}
 	return d.AllowIf(left.Type.Kind == types.BigIntKind && left.Kind == eval.ConstantKind && right.Type.Kind == types.StringKind,
 		dialect.TextBesideBigint)
+}
+
+// keysDiffer reports whether Hive has no one type to shuffle the two sides of a join by.
+func keysDiffer(a, b types.Type) bool {
+	kinds := []types.Kind{a.Kind, b.Kind}
+	return a.Kind != b.Kind && !slices.Contains(kinds, types.VoidKind) &&
+		(slices.Contains(kinds, types.BooleanKind) || slices.Contains(kinds, types.BinaryKind))
+}
+
+// sourcesDiffer reports whether two expressions read columns, and no table gives columns to both.
+func (s scope) sourcesDiffer(a, b *eval.Expr) bool {
+	left, right := a.Columns(), b.Columns()
+	gives := func(table *source, columns []eval.ColumnID) bool {
+		return slices.ContainsFunc(table.fields, func(f *field) bool { return f.expr != nil && slices.Contains(columns, f.expr.Column) })
+	}
+	return len(left) > 0 && len(right) > 0 && !slices.ContainsFunc(s.sources, func(table *source) bool { return gives(table, left) && gives(table, right) })
 }
 
 // allowWindow gates a call's window, with the named ones that it extends filled in.
@@ -193,9 +219,46 @@ func (c clause) allowAliases(window syntax.Expr) (err error) {
 func (c clause) allowAggregate(call *syntax.Call, args []*eval.Expr) error {
 	ofKey := c.group.node.Sets != nil && slices.ContainsFunc(args, func(arg *eval.Expr) bool {
 		_, isKey := c.group.keys.get(arg)
-		return isKey
+		return isKey && !slices.ContainsFunc(c.where, func(term *eval.Expr) bool { return fixes(term, arg) })
 	})
 	return cmp.Or(c.dialect(call.Pos).AllowIf(ofKey, dialect.KeyInAggregate), c.allowCall(call, args))
+}
+
+// fixes reports whether a term of WHERE equates e with a constant, which Hive's optimizer then puts in its place.
+func fixes(term, e *eval.Expr) bool {
+	return (term.IsCall(eval.Equal) || term.IsCall(eval.In)) && len(term.Args) == 2 && slices.ContainsFunc(term.Args, e.Equal) &&
+		slices.ContainsFunc(term.Args, func(arg *eval.Expr) bool { return len(arg.Columns()) == 0 })
+}
+
+// allowHaving gates HAVING in a correlated subquery. Hive 3.1 joins to its groups, so they must have the correlated columns.
+func (k *block) allowHaving(having syntax.Expr) error {
+	if having == nil || !k.correlated || k.group == nil {
+		return nil
+	}
+	own := map[eval.ColumnID]bool{}
+	for _, column := range k.input.Columns() {
+		own[column.ID] = true
+	}
+	isOuter := func(id eval.ColumnID) bool { return !own[id] }
+	ungrouped := k.group.node.Keys != nil && slices.ContainsFunc(k.where, func(term *eval.Expr) bool {
+		return slices.ContainsFunc(term.Columns(), isOuter) && !lists.All(substitute(term, &k.group.keys).Columns(), isOuter)
+	})
+	return k.dialect(having.Position()).AllowIf(k.scalar || ungrouped, dialect.CorrelatedHaving)
+}
+
+// allowSourceNames gates the bare names in a WHEN NOT MATCHED clause that the target has too.
+func (c *change) allowSourceNames(both scope, when syntax.MergeClause) (err error) {
+	for _, e := range append([]syntax.Expr{when.Condition}, when.Values...) {
+		syntax.Walk(e, func(e syntax.Expr) bool {
+			if column, ok := e.(*syntax.Column); ok {
+				_, ambiguous := both.find(strings.ToLower(column.Name), column.Pos)
+				err = cmp.Or(err, c.dialect(column.Pos).AllowIf(ambiguous != nil, dialect.AmbiguousInMerge))
+			}
+			_, qualified := e.(*syntax.Field)
+			return !qualified
+		})
+	}
+	return err
 }
 
 // allowOuterRead gates a reference to the query around this clause, from a clause that lies so many subqueries deeper.
@@ -232,6 +295,10 @@ func AllowTable(d dialect.Dialect, values settings.Values, table *catalog.Table)
 	if !d.Gated() || !table.Enabled(catalog.Transactional) {
 		return nil
 	}
-	managed := settings.SupportConcurrency.Get(values) && strings.HasSuffix(settings.TransactionManager.Get(values), ".DbTxnManager")
-	return d.AllowIf(!managed, dialect.NoTransactionManager)
+	return d.AllowIf(!HasTransactionManager(values), dialect.NoTransactionManager)
+}
+
+// HasTransactionManager reports whether Hive would run transactions with these settings.
+func HasTransactionManager(values settings.Values) bool {
+	return settings.SupportConcurrency.Get(values) && strings.HasSuffix(settings.TransactionManager.Get(values), ".DbTxnManager")
 }

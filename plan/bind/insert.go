@@ -1,14 +1,12 @@
 package bind
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/functions/eval"
 	"github.com/hivesh/hivesh/lang/diag"
-	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/syntax"
 	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/plan/logical"
@@ -139,7 +137,7 @@ func (b *binder) intoTable(written *syntax.Target, query *syntax.Query, f frame)
 			if err == nil {
 				values[i], err = b.Expr(e, nil)
 			}
-			if err = cmp.Or(err, b.dialect(written.Table.Pos).AllowIf(column.Type.IsComplex(), dialect.OmittedComplexColumn)); err != nil {
+			if err != nil {
 				return logical.Output{}, err
 			}
 		}

@@ -122,6 +122,9 @@ func (c *change) choose(rows relation, clauses []syntax.MergeClause, subqueries 
 	for i, when := range clauses {
 		applies, visible := c.matched(rows), rows.scope
 		if when.NotMatched {
+			if err := c.allowSourceNames(rows.scope, when); err != nil {
+				return nil, err
+			}
 			applies, visible = calls.call(eval.Not, applies), c.sourceScope(rows)
 		}
 		if when.Condition != nil {

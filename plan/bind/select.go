@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"cmp"
+
 	"github.com/hivesh/hivesh/functions/eval"
 	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/dialect"
@@ -14,6 +16,7 @@ type block struct {
 	frame
 	scope   scope
 	input   logical.Node // FROM, once it is bound
+	where   []*eval.Expr // the terms of WHERE that hold no subquery
 	hints   []syntax.Hint
 	group   *grouping // nil unless the block aggregates
 	windows windowSet
@@ -81,6 +84,7 @@ func (k *block) fromWhere(s *syntax.Select) (logical.Node, error) {
 	}
 	k.scope, k.input = from.scope, from.node
 	where, err := k.clause("WHERE").condition(s.Where)
+	k.where = where.plain
 	return where.apply(from.node), err
 }
 
@@ -111,7 +115,7 @@ func (k *block) groupsAndWindows(input logical.Node, s *syntax.Select, subquerie
 	c := k.afterGrouping("HAVING", nil)
 	c.aliasRule, c.allowsWindows = aliasesUnlessKey, false
 	having, err := c.condition(s.Having)
-	if err != nil {
+	if err := cmp.Or(err, k.allowHaving(s.Having)); err != nil {
 		return nil, err
 	}
 	if s.Qualify != nil {

@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"cmp"
+
 	"github.com/hivesh/hivesh/functions/eval"
 	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/dialect"
@@ -28,7 +30,7 @@ func (c clause) subquery(q *syntax.Query, kind logical.JoinKind, pos diag.Pos) (
 	outer := c
 	outer.aliasRule = noAliases
 	f := c.frame
-	f.outer, f.nested = &outer, false
+	f.outer, f.nested, f.scalar = &outer, false, kind == logical.SingleJoin
 	rows, err := c.query(q, f)
 	if err != nil {
 		return nil, result{}, err
@@ -94,7 +96,7 @@ func (c clause) inQuery(written *syntax.InQuery) (*eval.Expr, error) {
 	}
 	for i, value := range values {
 		equal, err := c.callAt(written.Pos, eval.Equal, value, rows.columns[i].Ref())
-		if err != nil {
+		if err := cmp.Or(err, c.dialect(written.Pos).AllowIf(keysDiffer(value.Type, rows.columns[i].Type), dialect.MixedJoinKeys)); err != nil {
 			return nil, err
 		}
 		// As in Hive, NULLs are looked for before the comparison converts its operands.

@@ -27,7 +27,8 @@ func Extensions(d dialect.Dialect, text string, statement syntax.Statement) erro
 		g.definitionNode(node)
 		g.statementNode(node)
 	})
-	g.unoptimized(statement)
+	g.unoptimized(statement, worstObstacle(statement))
+	g.hints(syntax.HintComments(text))
 	for i := range g.tokens {
 		g.spelling(i)
 	}
@@ -39,10 +40,14 @@ type gate struct {
 	tokens  []syntax.Token
 	names   map[int]bool // the tokens that are names
 	placed  map[any]bool // the nodes that their parents have judged
+	inView  bool         // the text is a view's, whose places the user cannot see
 	refusal error        // the first
 }
 
 func (g *gate) pass(used bool, pos diag.Pos, e *dialect.Extension) {
+	if g.inView {
+		pos = diag.Pos{}
+	}
 	if used && g.refusal == nil {
 		g.refusal = g.dialect.At(pos).Allow(e)
 	}
@@ -150,6 +155,30 @@ func (g *gate) spelling(i int) {
 	}
 }
 
+// hints judges the comments that Hive's grammar takes for tokens, which hivesh passes over where they mean nothing.
+func (g *gate) hints(comments []syntax.Token) {
+	previous := -1
+	for _, comment := range comments {
+		next := g.index(comment.Pos)
+		g.pass(next == previous || !g.readsAny(next-1, "select", "merge"), comment.Pos, dialect.MisplacedHint)
+		g.pass(!isHintList(comment.Text), comment.Pos, dialect.MalformedHint)
+		previous = next
+	}
+}
+
+// isHintList reports whether text has the form NAME(arguments), NAME(arguments), …
+func isHintList(text string) bool {
+	rest := strings.Join(strings.Fields(text), "")
+	for more := true; more; {
+		hint, after, closed := strings.Cut(rest, ")")
+		if _, arguments, _ := strings.Cut(hint, "("); !closed || arguments == "" {
+			return false
+		}
+		rest, more = strings.CutPrefix(after, ",")
+	}
+	return rest == ""
+}
+
 func isPlainName(word string) bool {
 	if slices.Contains([]string{"$elem$", "$key$", "$value$"}, word) { // in DESCRIBE
 		return true
@@ -164,7 +193,6 @@ func (g *gate) keyword(i int) {
 	}
 	if strings.HasSuffix(strings.ToLower(t.Text), "properties") && g.reads(i+1, "(") {
 		g.properties(i + 2)
-		g.pass(g.reads(i-1, "set") && g.readsAny(i+3, ",", ")"), g.token(i+2).Pos, dialect.PropertyWithoutValue)
 	}
 	if g.reads(i, "order", "by", "(") && !g.reads(i+3, "select") {
 		g.enclosedOrder(i + 2)

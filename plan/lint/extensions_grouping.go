@@ -21,7 +21,7 @@ func (g *gate) groupKeys(s *syntax.Select, order ...syntax.OrderItem) {
 	spelt, meant := lists.Map(keys, g.spelt), lists.Map(keys, g.meant)
 	uses := append(selected(s), s.Having)
 	for _, key := range order {
-		if !readsAlias(key.Expr, s) {
+		if aliasesIn(key.Expr, s) == nil {
 			uses = append(uses, key.Expr)
 		}
 	}
@@ -44,15 +44,28 @@ func selected(s *syntax.Select) []syntax.Expr {
 	return lists.Map(s.Items, func(item syntax.SelectItem) syntax.Expr { return item.Expr })
 }
 
-// readsAlias reports whether e holds a name that the select list gives with AS.
-func readsAlias(e syntax.Expr, s *syntax.Select) (found bool) {
+// aliasesIn lists the names in e that the select list gives with AS.
+func aliasesIn(e syntax.Expr, s *syntax.Select) (names []string) {
 	syntax.Walk(e, func(e syntax.Expr) bool {
-		if column, ok := e.(*syntax.Column); ok {
-			found = found || slices.ContainsFunc(s.Items, func(item syntax.SelectItem) bool { return item.Alias.Name == column.Name })
+		column, ok := e.(*syntax.Column)
+		if ok && slices.ContainsFunc(s.Items, func(item syntax.SelectItem) bool { return item.Alias.Name == column.Name }) {
+			names = append(names, lastName(column))
 		}
-		return !found
+		return true
 	})
-	return found
+	return names
+}
+
+func keysOf(s *syntax.Select) []syntax.Expr {
+	if s.GroupBy == nil {
+		return nil
+	}
+	return s.GroupBy.Keys
+}
+
+// hasKey reports whether a block groups by a column of that name.
+func hasKey(s *syntax.Select, name string) bool {
+	return slices.Contains(lists.Map(keysOf(s), lastName), name)
 }
 
 func (g *gate) having(s *syntax.Select) {
@@ -60,8 +73,25 @@ func (g *gate) having(s *syntax.Select) {
 		if in, ok := e.(*syntax.InQuery); ok && isCallOf[*functions.Aggregate](in.Operand) {
 			g.pass(!slices.Contains(lists.Map(selected(s), g.spelt), g.spelt(in.Operand)), in.Pos, dialect.AggregateBeforeIn)
 		}
-		return true
+		if column, ok := e.(*syntax.Column); ok {
+			g.pass(g.namesComputedItem(column, s), column.Pos, dialect.ComputedAliasInHaving)
+		}
+		return !isPerhapsAggregate(e)
 	})
+}
+
+// namesComputedItem reports whether a name in HAVING is the alias of something other than an aggregate or a key, as that is spelt.
+func (g *gate) namesComputedItem(column *syntax.Column, s *syntax.Select) bool {
+	return !hasKey(s, lastName(column)) && slices.ContainsFunc(s.Items, func(item syntax.SelectItem) bool {
+		return item.Alias.Lower() == lastName(column) && lastName(item.Expr) != "grouping__id" && !isPerhapsAggregate(item.Expr) &&
+			!slices.Contains(lists.Map(keysOf(s), g.spelt), g.spelt(item.Expr))
+	})
+}
+
+// isPerhapsAggregate reports whether e calls an aggregate, or a function of the user's, whose kind the text does not show.
+func isPerhapsAggregate(e syntax.Expr) bool {
+	call, ok := e.(*syntax.Call)
+	return ok && (isCallOf[*functions.Aggregate](e) || functions.Find(call.Name) == nil)
 }
 
 // readsOtherThan reports whether e reads a column that is not itself among the keys.
@@ -93,7 +123,9 @@ func (g *gate) outline(e syntax.Expr, loosely bool) string {
 			label = string(e.Op)
 		case *syntax.Call:
 			label = e.Name
-			if f := functions.Find(e.Name); loosely && f != nil {
+			if loosely && e.Name == "nvl" {
+				label = "coalesce"
+			} else if f := functions.Find(e.Name); loosely && f != nil {
 				label = f.About().Name
 			}
 		}

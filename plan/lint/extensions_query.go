@@ -43,7 +43,8 @@ func (g *gate) exprNode(node any) {
 	case *syntax.Star:
 		g.pass(e.Table.Database != "", e.Pos, dialect.DatabaseStar)
 	case *syntax.Call:
-		g.pass(e.Star && e.Distinct, e.Pos, dialect.DistinctStar)
+		g.pass(e.Distinct && (e.Star || slices.ContainsFunc(e.Args, isBareStar)), e.Pos, dialect.DistinctStar)
+		g.pass(g.readsAny(g.index(e.Pos), "like", "rlike", "regexp") && g.startsOperand(g.index(e.Pos)), e.Pos, dialect.OperatorAsCall)
 		if e.Over != nil || isCallOf[*functions.Aggregate](e) {
 			g.subqueries(dialect.SubqueryInAggregate, e)
 		}
@@ -60,11 +61,27 @@ func (g *gate) exprNode(node any) {
 	}
 	if q := subqueryOf(node); q != nil {
 		g.fromFirst(q)
+		if s, ok := q.Body.(*syntax.Select); ok {
+			g.pass(isLateral(s.From), s.Pos, dialect.LateralViewInSubquery)
+		}
 	}
 	if e, ok := node.(syntax.Expr); ok && isPredicate(e) {
 		left := syntax.Operands(e)[0]
 		g.pass(isPredicate(left) && g.bare(left, e), e.Position(), dialect.ChainedPredicate)
 	}
+}
+
+func isBareStar(e syntax.Expr) bool {
+	star, ok := e.(*syntax.Star)
+	return ok && star.Table.Name == ""
+}
+
+// startsOperand reports whether token i plainly follows no operand, and so is no binary operator.
+func (g *gate) startsOperand(i int) bool {
+	if g.reads(i-1, "not") {
+		i--
+	}
+	return g.readsAny(i-1, "select", "where", "having", "on", "when", "and", "or", "(", ",")
 }
 
 // isCallOf reports whether e calls a built-in function of the kind F, with no OVER.
@@ -172,6 +189,7 @@ func (g *gate) queryNode(node any) {
 		}
 		if s, ok := n.Body.(*syntax.Select); ok {
 			g.groupKeys(s, n.OrderBy...)
+			g.orderOfUsing(s, n.OrderBy)
 		}
 	case *syntax.SetOp:
 		g.branches(n.Inputs[1:], n.Inputs[0])
@@ -212,6 +230,18 @@ func (g *gate) queryNode(node any) {
 	case *syntax.LateralView:
 		_, joined := n.Input.(*syntax.Join)
 		g.pass(joined, n.Pos, dialect.LateralViewInJoin)
+	}
+}
+
+// orderOfUsing passes a key of ORDER BY that is a column of USING which only * selects.
+func (g *gate) orderOfUsing(s *syntax.Select, order []syntax.OrderItem) {
+	join, ok := s.From.(*syntax.Join)
+	if !ok || len(s.Items) != 1 || !isBareStar(s.Items[0].Expr) {
+		return
+	}
+	for _, key := range order {
+		column, bare := key.Expr.(*syntax.Column)
+		g.pass(bare && slices.Contains(syntax.Lowered(join.Using), lastName(column)), key.Expr.Position(), dialect.OrderByUsingColumn)
 	}
 }
 

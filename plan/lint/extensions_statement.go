@@ -3,11 +3,13 @@ package lint
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/lists"
 	"github.com/hivesh/hivesh/lang/syntax"
+	"github.com/hivesh/hivesh/lang/types"
 )
 
 func (g *gate) writeNode(node any) {
@@ -34,7 +36,7 @@ func (g *gate) writeNode(node any) {
 		g.pass(g.near(n.Column.Pos, -1).Is("."), n.Column.Pos, dialect.QualifiedAssignment)
 		value, operator := g.index(n.Column.Pos)+2, g.index(n.Value.Position())
 		enclosed := g.reads(value, "(") && g.closing(value) > operator
-		g.pass(!enclosed && g.readsAny(operator, "=", "<>", "!=", "<", "<=", ">", ">=", "is", "in", "between", "like", "not", "and", "or", "||", "&", "|"),
+		g.pass(!enclosed && g.readsAny(operator, "=", "<>", "!=", "<", "<=", ">", ">=", "in", "between", "like", "not", "and", "or", "||", "&", "|"),
 			n.Value.Position(), dialect.LooseAssignment)
 	case *syntax.Merge:
 		g.merge(n)
@@ -55,13 +57,18 @@ func sortsBySelected(q *syntax.Query) bool {
 func (g *gate) targets(branches []syntax.InsertBranch) {
 	written := map[string]bool{}
 	for _, branch := range branches {
-		if t := branch.Target; t != nil && t.Directory == nil && t.Partition == nil {
+		if t := branch.Target; t != nil && t.Directory == nil && !slices.ContainsFunc(t.Partition, isDynamic) {
 			name := strings.ToLower(t.Table.String())
+			for _, key := range t.Partition {
+				name += "/" + key.Column.Lower() + "=" + g.meant(key.Value)
+			}
 			g.pass(written[name], t.Pos, dialect.RepeatedTarget)
 			written[name] = true
 		}
 	}
 }
+
+func isDynamic(key syntax.PartitionValue) bool { return key.Value == nil }
 
 func (g *gate) merge(s *syntax.Merge) {
 	_, joined := s.Source.(*syntax.Join)
@@ -82,11 +89,20 @@ func (g *gate) merge(s *syntax.Merge) {
 	}
 }
 
+// movedSerDe is the name that Hive 4 gave to a class of contrib.
+const movedSerDe = "org.apache.hadoop.hive.serde2.MultiDelimitSerDe"
+
 func (g *gate) definitionNode(node any) {
 	switch n := node.(type) {
 	case *syntax.CreateDatabase:
 		i := g.index(n.Name.Pos)
 		g.pass(g.reads(i+1, "location") && g.reads(i+3, "comment"), g.token(i+3).Pos, dialect.CommentAfterLocation)
+	case *syntax.AlterDatabase:
+		g.pass(n.Location != nil && !strings.Contains(*n.Location, ":"), n.Pos, dialect.BareDatabaseLocation)
+	case *syntax.RowFormat:
+		g.pass(n.SerDe == movedSerDe, diag.Pos{}, dialect.MultiDelimitClass)
+	case *syntax.SetSerDe:
+		g.pass(n.Class == movedSerDe, diag.Pos{}, dialect.MultiDelimitClass)
 	case *syntax.CreateTable:
 		g.createTable(n)
 	case *syntax.QuerySource:
@@ -98,6 +114,7 @@ func (g *gate) definitionNode(node any) {
 		g.constraints(n)
 	case *syntax.ColumnDef:
 		g.pass(n.Type.IsInterval() || g.near(n.Name.Pos, 1).Is("void"), n.Name.Pos, dialect.UnstoredType)
+		g.pass(hasPunctuatedField(n.Type), n.Name.Pos, dialect.PunctuatedField)
 	case *syntax.AddConstraint:
 		g.pass(n.Constraint.Name.Name == "", n.Constraint.Pos, dialect.UnnamedConstraint)
 	case *syntax.AddColumns:
@@ -115,6 +132,14 @@ func (g *gate) definitionNode(node any) {
 		g.pass(n.Signature == nil && n.OrReplace, n.Pos, dialect.ReplaceFunction)
 		g.pass(n.Signature == nil && n.IfNotExists, n.Pos, dialect.FunctionIfNotExists)
 	}
+}
+
+// hasPunctuatedField reports whether Hive cannot read the type back from its name.
+func hasPunctuatedField(t types.Type) bool {
+	isForeign := func(c rune) bool {
+		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_. $", c)
+	}
+	return slices.ContainsFunc(t.Fields, func(f types.Field) bool { return strings.ContainsFunc(f.Name, isForeign) || hasPunctuatedField(f.Type) })
 }
 
 func (g *gate) createTable(s *syntax.CreateTable) {

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/syntax"
+	"github.com/hivesh/hivesh/plan/bind"
 )
 
 // obstacle is a clause that keeps Hive's cost-based optimizer out of a whole statement. The older planner, which then
@@ -27,8 +29,8 @@ func obstacleIn(node any) obstacle {
 	case *syntax.Update, *syntax.Delete, *syntax.Merge:
 		return obstacle{"UPDATE, DELETE or MERGE", true}
 	case *syntax.Select:
-		if readsAlias(n.Having, n) {
-			return obstacle{"an alias of the select list in HAVING", true}
+		if slices.ContainsFunc(aliasesIn(n.Having, n), func(name string) bool { return !hasKey(n, name) }) {
+			return obstacle{"an alias of the select list in HAVING", false}
 		}
 	case *syntax.Sample:
 		return obstacle{"TABLESAMPLE", false}
@@ -51,13 +53,48 @@ type oldPlanner struct {
 	obstacle
 }
 
-func (g *gate) unoptimized(statement syntax.Statement) {
-	var worst obstacle
+// worseThan reports whether o keeps the optimizer of more releases out.
+func (o obstacle) worseThan(other obstacle) bool {
+	return o.name != "" && (other.name == "" || other.inHive4 && !o.inHive4)
+}
+
+func worstObstacle(statement syntax.Statement) (worst obstacle) {
 	eachNode(reflect.ValueOf(statement), func(node any) {
-		if found := obstacleIn(node); found.name != "" && (worst.name == "" || worst.inHive4 && !found.inHive4) {
+		if found := obstacleIn(node); found.worseThan(worst) {
 			worst = found
 		}
 	})
+	return worst
+}
+
+// ViewExtensions passes the forms that an obstacle rules out across the edge of a view, since Hive plans a statement and its
+// views as one.
+func ViewExtensions(d dialect.Dialect, statement syntax.Statement, views []bind.View) error {
+	if !d.Gated() || views == nil {
+		return nil
+	}
+	own := worstObstacle(statement)
+	worst := own
+	outer, inner := &gate{dialect: d}, &gate{dialect: d, inView: true}
+	var queries []syntax.Statement
+	for _, view := range views {
+		if query, err := syntax.Parse(view.Table.ViewText); err == nil { // a built-in view has no text
+			queries = append(queries, query)
+			if found := worstObstacle(query); found.worseThan(worst) {
+				worst = obstacle{found.name + " in the view " + view.Table.Name.String(), found.inHive4}
+			}
+		}
+	}
+	if worst != own {
+		outer.unoptimized(statement, worst)
+	}
+	for _, query := range queries {
+		inner.unoptimized(query, worst)
+	}
+	return cmp.Or(outer.refusal, inner.refusal)
+}
+
+func (g *gate) unoptimized(statement syntax.Statement, worst obstacle) {
 	eachNode(reflect.ValueOf(statement), func(node any) {
 		if worst.name != "" {
 			oldPlanner{g, worst}.node(node)
@@ -98,7 +135,8 @@ func (p oldPlanner) node(node any) {
 		for _, item := range n.Items {
 			p.value(item.Expr)
 		}
-		p.condition(n.Where, isLateral(n.From))
+		_, joined := n.From.(*syntax.Join)
+		p.condition(n.Where, joined || isLateral(n.From))
 		p.condition(n.Having, false)
 	case *syntax.Update:
 		for _, assignment := range n.Set {
@@ -164,7 +202,7 @@ func (p oldPlanner) value(e syntax.Expr) {
 }
 
 // condition takes one IN or EXISTS among the terms of an AND.
-func (p oldPlanner) condition(e syntax.Expr, lateral bool) {
+func (p oldPlanner) condition(e syntax.Expr, severalSources bool) {
 	found := false
 	syntax.Walk(e, func(e syntax.Expr) bool {
 		switch e := e.(type) {
@@ -178,15 +216,30 @@ func (p oldPlanner) condition(e syntax.Expr, lateral bool) {
 			}
 		case *syntax.InQuery:
 			_, bare := e.Operand.(*syntax.Column)
-			p.lacks(bare && lateral, e.Pos, "a column with no table before IN (SELECT …)")
+			p.lacks(bare && severalSources, e.Pos, "a column with no table before IN (SELECT …)")
 		}
 		switch e.(type) {
 		case *syntax.InQuery, *syntax.Exists:
 			p.lacks(found, e.Position(), "a second subquery in a condition")
 			found = true
+			p.subquery(e)
 		default:
 			p.value(e)
 		}
 		return false
+	})
+}
+
+// subquery judges the query of an IN or an EXISTS.
+func (p oldPlanner) subquery(e syntax.Expr) {
+	s, ok := subqueryOf(e).Body.(*syntax.Select)
+	if !ok {
+		return
+	}
+	_, exists := e.(*syntax.Exists)
+	p.lacks(exists && s.Where == nil, e.Position(), "an EXISTS that is not correlated")
+	syntax.Walk(s.Where, func(inner syntax.Expr) bool {
+		p.lacks(subqueryOf(inner) != nil, inner.Position(), "a subquery inside another")
+		return true
 	})
 }

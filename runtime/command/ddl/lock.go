@@ -6,12 +6,18 @@ import (
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/catalog/warehouse"
 	"github.com/hivesh/hivesh/lang/diag"
+	"github.com/hivesh/hivesh/lang/dialect"
+	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/lang/syntax"
+	"github.com/hivesh/hivesh/plan/bind"
 	"github.com/hivesh/hivesh/runtime/command"
 )
 
 // Lock is LOCK TABLE and LOCK DATABASE.
 func Lock(e command.Env, s *syntax.Lock) error {
+	if err := allowExplicitLock(e, s.Pos); err != nil {
+		return err
+	}
 	lock := LockOn(e, s.Database, s.Table)
 	lock.Mode = warehouse.Shared
 	if s.Exclusive {
@@ -39,6 +45,9 @@ func Lock(e command.Env, s *syntax.Lock) error {
 
 // Unlock does not ask whether the object exists, since its holder may have dropped or renamed it.
 func Unlock(e command.Env, s *syntax.Unlock) (err error) {
+	if err := allowExplicitLock(e, s.Pos); err != nil {
+		return err
+	}
 	lock := LockOn(e, s.Database, s.Table)
 	if lock.Partition, err = LockedPartition(e, s.Table, s.Partition); err != nil {
 		return err
@@ -48,6 +57,15 @@ func Unlock(e command.Env, s *syntax.Unlock) (err error) {
 		return diag.Executionf("%s is not locked by this session", lock.Object()).WithHint("A lock ends with the shell that took it, which SHOW LOCKS EXTENDED names.")
 	}
 	return err
+}
+
+// AllowLocks gates a statement about locks, which Hive does not take by default.
+func AllowLocks(e command.Env, pos diag.Pos) error {
+	return e.Dialect(pos).AllowIf(!settings.SupportConcurrency.Get(e.Settings), dialect.NoLockManager)
+}
+
+func allowExplicitLock(e command.Env, pos diag.Pos) error {
+	return cmp.Or(AllowLocks(e, pos), e.Dialect(pos).AllowIf(bind.HasTransactionManager(e.Settings), dialect.LockInTransactions))
 }
 
 // LockOn names a database, or else a table.

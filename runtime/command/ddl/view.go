@@ -7,6 +7,7 @@ import (
 
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/lang/diag"
+	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/syntax"
 	"github.com/hivesh/hivesh/plan/lint"
 	"github.com/hivesh/hivesh/runtime/command"
@@ -36,7 +37,7 @@ func CreateView(e command.Env, s *syntax.CreateView) error {
 		if e.Rehearsing {
 			e.WarnOf(lint.StaleView(s, existing, view))
 		}
-		return nil
+		return e.Dialect(s.Name.Pos).Allow(dialect.KeptView)
 	case existing != nil && !s.OrReplace:
 		return command.Refuse("Table already exists: %s", view.Name)
 	case existing != nil:

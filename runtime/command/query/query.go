@@ -31,8 +31,20 @@ func Defining[S syntax.Statement](s S, define func(e command.Env, s S, onlyExpla
 	return planned{s, func(e command.Env, onlyExplain bool) (*bind.Statement, error) { return define(e, s, onlyExplain) }}
 }
 
+// bound binds the statement, and gates what only its views reveal.
+func (p planned) bound(e command.Env, onlyExplain bool) (*bind.Statement, error) {
+	bound, err := p.bind(e, onlyExplain)
+	if bound == nil {
+		return nil, err
+	}
+	if err := lint.ViewExtensions(e.Functions.Dialect, p.tree, bound.Views); err != nil {
+		return nil, err
+	}
+	return bound, err
+}
+
 func (p planned) Run(e command.Env) error {
-	bound, err := p.bind(e, false)
+	bound, err := p.bound(e, false)
 	if bound == nil {
 		return err
 	}
@@ -44,7 +56,7 @@ func (p planned) Run(e command.Env) error {
 }
 
 func (p planned) Rehearse(e command.Env) error {
-	bound, err := p.bind(e, false)
+	bound, err := p.bound(e, false)
 	if bound == nil {
 		return err
 	}
@@ -68,7 +80,7 @@ func (p planned) Rehearse(e command.Env) error {
 }
 
 func (p planned) Explain(e command.Env, how *syntax.Explain) ([]string, error) {
-	switch bound, err := p.bind(e, !how.Analyze); {
+	switch bound, err := p.bound(e, !how.Analyze); {
 	case err != nil:
 		return nil, err
 	case bound == nil:

@@ -13,6 +13,9 @@ import (
 
 // Locks is SHOW LOCKS.
 func Locks(e command.Env, s *syntax.ShowLocks) (_ command.Text, err error) {
+	if err := ddl.AllowLocks(e, s.Pos); err != nil {
+		return command.Text{}, err
+	}
 	only := ddl.LockOn(e, s.Database, s.Table)
 	if only.Partition, err = ddl.LockedPartition(e, s.Table, s.Partition); err != nil {
 		return command.Text{}, err
