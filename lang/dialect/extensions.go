@@ -72,10 +72,11 @@ var (
 	MixedJoinKeys     = &Extension{"a join, or IN (SELECT …), of a BOOLEAN or a BINARY with another type", "CAST one side to the other's type.", releases{}}
 	WideIndex         = &Extension{"an index that is wider than INT, or than the map's key", "CAST the index.", releases{}}
 	PositionsOfMap    = &Extension{"posexplode of a map", "Use explode, or posexplode of map_keys.", releases{}}
-	OtherElementType  = &Extension{"array_contains with a value of another type than the elements", "CAST the value to their type.", releases{}}
+	OtherElementType  = &Extension{"array_contains or array_remove with a value of another type than the elements", "CAST the value to their type.", releases{}}
 	MixedStack        = &Extension{"stack with several types in a column", "CAST its values to exactly one type.", releases{}}
 	WideOffset        = &Extension{"an offset of lag or lead that is not an INT", "Write it with no suffix, or CAST it.", onlyHive3}
 	DatePlusDays      = &Extension{"a number added to a DATE, or taken from it", "Use date_add or date_sub.", onlyHive4}
+	WordBesideBigint  = &Extension{"<, > or <> of a BIGINT and text that is no number", "CAST one side to the other's type.", releases{}}
 	TextBesideBigint  = &Extension{"a comparison of a STRING with a BIGINT constant", "CAST one side to the other's type.", releases{}}
 )
 
@@ -200,6 +201,7 @@ var (
 	}
 	QualifiedAssignment = &Extension{"a table before the column in SET", "Write the column alone.", releases{}}
 	LooseAssignment     = &Extension{"an operator looser than + in the value of SET", "Put the value in parentheses.", releases{}}
+	TestInAssignment    = &Extension{"IS in the value of SET", "Put the value in parentheses.", onlyHive3}
 	MergeColumns        = &Extension{"a list of columns in the INSERT of a MERGE", "Give a value for every column.", onlyHive4}
 	MergeClauses        = &Extension{
 		"these WHEN clauses in a MERGE",

@@ -30,10 +30,13 @@ func (c clause) comparison(e *syntax.Binary, left, right *eval.Expr) (*eval.Expr
 	} else if _, computed := e.Right.(*syntax.Subquery); !computed && isLiteral(e.Left) {
 		left, matches = c.besideColumn(right, left, e.Pos)
 	}
-	if left.Type.IsNumeric() != right.Type.IsNumeric() {
-		if err := cmp.Or(c.checkTimeCompared(left, right, e.Pos), c.checkTimeCompared(right, left, e.Pos)); err != nil {
+	if !equality && !matches && (left.Type.Kind == types.BigIntKind || right.Type.Kind == types.BigIntKind) {
+		if err := c.dialect(e.Pos).AllowIf(settings.Strict(settings.StrictTypeSafety, c.Settings), dialect.WordBesideBigint); err != nil {
 			return nil, err
 		}
+	}
+	if err := c.checkTimeCompared(left.Type, right.Type, e.Pos); err != nil {
+		return nil, err
 	}
 	switch {
 	case equality && !matches && c.dialect(e.Pos).Has(dialect.NumberNeverEqualsWord):
@@ -55,13 +58,6 @@ func (c clause) comparison(e *syntax.Binary, left, right *eval.Expr) (*eval.Expr
 	return c.callAt(e.Pos, string(e.Op), left, right)
 }
 
-func (c clause) checkTimeCompared(time, number *eval.Expr, pos diag.Pos) error {
-	if !time.Type.IsTemporal() || time.Type.Kind == types.DateKind || !number.Type.IsNumeric() { // a DATE is compared as text
-		return nil
-	}
-	return c.checkTimeCast(time.Type, types.Double, pos) // even beside a DECIMAL, to which a CAST is allowed
-}
-
 // mayNotConvert reports whether text is compared as another type, and so may turn into NULL.
 func mayNotConvert(text, other *eval.Expr) bool {
 	return text.Type.IsText() && (other.Type.IsNumeric() || other.Type.IsTemporal() || other.Type.Kind == types.BooleanKind) &&
@@ -72,6 +68,9 @@ func mayNotConvert(text, other *eval.Expr) bool {
 func (c clause) between(e *syntax.Between, filters bool) (*eval.Expr, error) {
 	args, err := c.exprs(syntax.Operands(e))
 	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(c.checkTimeCompared(args[0].Type, args[1].Type, e.Pos), c.checkTimeCompared(args[0].Type, args[2].Type, e.Pos)); err != nil {
 		return nil, err
 	}
 	if low, high := args[1].Type, args[2].Type; args[0].Type.IsText() && low.IsText() != high.IsText() {

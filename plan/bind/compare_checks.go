@@ -68,3 +68,14 @@ func (b *binder) spellOut(e *syntax.In) syntax.Expr {
 	}
 	return s.logical(syntax.Or, choices...)
 }
+
+// checkTimeCompared applies hive.strict.timestamp.conversion to a comparison of a number and a timestamp, in either order.
+func (b *binder) checkTimeCompared(time, number types.Type, pos diag.Pos) error {
+	if time.IsNumeric() {
+		time, number = number, time
+	}
+	if !time.IsTemporal() || time.Kind == types.DateKind || !number.IsNumeric() { // a DATE is compared as text
+		return nil
+	}
+	return b.checkTimeCast(time, types.Double, pos) // even beside a DECIMAL, to which a CAST is allowed
+}

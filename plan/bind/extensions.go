@@ -80,7 +80,7 @@ func combination(name string, args []types.Type) *dialect.Extension {
 		return dialect.NullCondition
 	case name == "nullif" && isVoid(first):
 		return dialect.NullIfOfNull
-	case name == "array_contains" && first.Kind == types.ArrayKind && !sameElement(first.Element(), second):
+	case (name == "array_contains" || name == "array_remove") && first.Kind == types.ArrayKind && !sameElement(first.Element(), second):
 		return dialect.OtherElementType
 	case (name == "lag" || name == "lead") && second.Kind != types.IntKind:
 		return dialect.WideOffset
@@ -112,7 +112,7 @@ func casesDiffer(args []types.Type) bool {
 // alternatives lists those of a call's arguments that must come to one type.
 func alternatives(name string, args []types.Type) (results []types.Type) {
 	switch name {
-	case eval.Coalesce, eval.In, "nvl", "array":
+	case eval.Coalesce, eval.In, "nvl", "array", "array_union":
 		return args
 	case "case":
 		return alternatives(eval.When, args[1:])
@@ -150,7 +150,7 @@ func (c clause) allowComparison(e *syntax.Binary, left, right *eval.Expr) error 
 	case left.Type.IsComplex() && right.Type.Kind == types.VoidKind, right.Type.IsComplex() && left.Type.Kind == types.VoidKind:
 		return d.Allow(dialect.ComplexBesideNull)
 	case complexes && (equality || e.Op == syntax.NotEqual):
-		return d.Allow(dialect.ComplexEquality)
+		return cmp.Or(d.Allow(dialect.ComplexEquality), d.AllowIf(complexesDiffer([]types.Type{left.Type, right.Type}), dialect.MixedComplexTypes))
 	case complexes:
 		return d.Allow(dialect.ComplexOrder)
 	case !settings.Strict(settings.StrictTypeSafety, c.Settings):

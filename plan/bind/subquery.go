@@ -96,7 +96,10 @@ func (c clause) inQuery(written *syntax.InQuery) (*eval.Expr, error) {
 	}
 	for i, value := range values {
 		equal, err := c.callAt(written.Pos, eval.Equal, value, rows.columns[i].Ref())
-		if err := cmp.Or(err, c.dialect(written.Pos).AllowIf(keysDiffer(value.Type, rows.columns[i].Type), dialect.MixedJoinKeys)); err != nil {
+		selected := rows.columns[i].Type
+		err = cmp.Or(err, c.checkTimeCompared(value.Type, selected, written.Pos),
+			c.dialect(written.Pos).AllowIf(keysDiffer(value.Type, selected), dialect.MixedJoinKeys))
+		if err != nil {
 			return nil, err
 		}
 		// As in Hive, NULLs are looked for before the comparison converts its operands.

@@ -38,6 +38,7 @@ func (g *gate) writeNode(node any) {
 		enclosed := g.reads(value, "(") && g.closing(value) > operator
 		g.pass(!enclosed && g.readsAny(operator, "=", "<>", "!=", "<", "<=", ">", ">=", "in", "between", "like", "not", "and", "or", "||", "&", "|"),
 			n.Value.Position(), dialect.LooseAssignment)
+		g.pass(!enclosed && g.reads(operator, "is"), n.Value.Position(), dialect.TestInAssignment)
 	case *syntax.Merge:
 		g.merge(n)
 	case *syntax.Truncate:
