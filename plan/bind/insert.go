@@ -7,6 +7,7 @@ import (
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/functions/eval"
 	"github.com/hivesh/hivesh/lang/diag"
+	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/syntax"
 	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/plan/logical"
@@ -35,15 +36,26 @@ func (env Env) Insert(insert *syntax.Insert) (*Statement, error) {
 		if outputs[i], err = b.branch(branch, f); err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(outputs[:i], func(earlier logical.Output) bool { return collide(earlier.Target, outputs[i].Target) }) {
-			return nil, diag.Semanticf(diag.RepeatedOutput, branch.Target.Pos,
-				"The same output cannot be present multiple times: %s", targetName(outputs[i].Target))
+		for _, earlier := range outputs[:i] {
+			if collide(earlier.Target, outputs[i].Target) {
+				if err := b.checkRepeated(earlier.Target, outputs[i].Target, branch.Target.Pos); err != nil {
+					return nil, err
+				}
+			}
 		}
 	}
 	return b.finish(outputs...), nil
 }
 
-// collide reports whether two branches write the very same folder, so that one would undo the other.
+// checkRepeated refuses a second write to a folder if one would undo the other. Hive refuses any, but to an Iceberg table.
+func (b *binder) checkRepeated(earlier, later *logical.Target, pos diag.Pos) error {
+	if earlier.Overwrite || later.Overwrite {
+		return diag.Semanticf(diag.RepeatedOutput, pos, "The same output cannot be present multiple times: %s", targetName(later))
+	}
+	return b.dialect(pos).AllowIf(b.Catalog.Capabilities(later.Table).PartitionColumns == nil, dialect.RepeatedTarget)
+}
+
+// collide reports whether two branches write the very same folder.
 func collide(a, b *logical.Target) bool {
 	if a == nil || b == nil || a.Directory != b.Directory {
 		return false
@@ -51,8 +63,7 @@ func collide(a, b *logical.Target) bool {
 	if a.Directory {
 		return a.Table.Location == b.Table.Location
 	}
-	return a.Table.Name == b.Table.Name && slices.Equal(a.Static, b.Static) && len(a.Static) == len(a.Table.PartitionKeys) &&
-		(a.Overwrite || b.Overwrite)
+	return a.Table.Name == b.Table.Name && slices.Equal(a.Static, b.Static) && len(a.Static) == len(a.Table.PartitionKeys)
 }
 
 func targetName(target *logical.Target) string {

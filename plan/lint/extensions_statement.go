@@ -30,8 +30,6 @@ func (g *gate) writeNode(node any) {
 		_, computed := n.Value.(*syntax.Call)
 		g.pass(computed, n.Column.Pos, dialect.ComputedPartition)
 		g.pass(g.reads(g.index(n.Column.Pos)+1, "=", "-") || isNullLiteral(n.Value), n.Column.Pos, dialect.UnquotedPartition)
-	case *syntax.Insert:
-		g.targets(n.Branches)
 	case *syntax.Assignment:
 		g.pass(g.near(n.Column.Pos, -1).Is("."), n.Column.Pos, dialect.QualifiedAssignment)
 		value, operator := g.index(n.Column.Pos)+2, g.index(n.Value.Position())
@@ -54,22 +52,6 @@ func sortsBySelected(q *syntax.Query) bool {
 	}
 	return names != nil && (q.DistributeBy != nil || q.OrderBy != nil && lists.All(q.OrderBy, isSelected))
 }
-
-func (g *gate) targets(branches []syntax.InsertBranch) {
-	written := map[string]bool{}
-	for _, branch := range branches {
-		if t := branch.Target; t != nil && t.Directory == nil && !slices.ContainsFunc(t.Partition, isDynamic) {
-			name := strings.ToLower(t.Table.String())
-			for _, key := range t.Partition {
-				name += "/" + key.Column.Lower() + "=" + g.meant(key.Value)
-			}
-			g.pass(written[name], t.Pos, dialect.RepeatedTarget)
-			written[name] = true
-		}
-	}
-}
-
-func isDynamic(key syntax.PartitionValue) bool { return key.Value == nil }
 
 func (g *gate) merge(s *syntax.Merge) {
 	_, joined := s.Source.(*syntax.Join)
