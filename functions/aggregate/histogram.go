@@ -2,6 +2,7 @@ package aggregate
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/hivesh/hivesh/functions"
@@ -120,7 +121,7 @@ func (h *histogram) add(b bin, limit int, eager bool) (steps int) {
 	if len(h.bins) == 0 {
 		h.ties = functions.NewRandom(tieSeed)
 	}
-	at, found := slices.BinarySearchFunc(h.bins[:h.sorted], b, compareBins)
+	at, found := search(h.bins[:h.sorted], b)
 	switch {
 	case found:
 		h.bins[at].y += b.y
@@ -139,6 +140,17 @@ func (h *histogram) add(b bin, limit int, eager bool) (steps int) {
 		}
 	}
 	return steps
+}
+
+// search is [slices.BinarySearchFunc] by compareBins, with no call for each step.
+func search(bins []bin, b bin) (at int, found bool) {
+	if math.IsNaN(b.x) {
+		return slices.BinarySearchFunc(bins, b, compareBins)
+	}
+	for n := len(bins); n > 0; n /= 2 {
+		at += (n + 1) / 2 & -int(vector.Bit(bins[at+(n-1)/2].x < b.x))
+	}
+	return at, at < len(bins) && bins[at].x == b.x
 }
 
 func (h *histogram) joinClosest() {

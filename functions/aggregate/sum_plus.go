@@ -43,10 +43,10 @@ func (a *offsetSummer) Update(groups []int32, args []*vector.Vector) error {
 // sumWrapped raises each value by half of its type's range, where to wrap around is to drop the high bits.
 func sumWrapped(values []int64, offset int64, bits int) int64 {
 	half := int64(1) << (bits - 1)
-	raise, mask, sum := offset+half, 2*half-1, -half*int64(len(values))
-	for ; len(values) >= 4; values = values[4:] {
-		sum += (values[0]+raise)&mask + (values[1]+raise)&mask + (values[2]+raise)&mask + (values[3]+raise)&mask
-	}
+	return sumMasked(values, offset+half, 2*half-1) - half*int64(len(values))
+}
+
+func sumMaskedPortable(values []int64, raise, mask int64) (sum int64) {
 	for _, x := range values {
 		sum += (x + raise) & mask
 	}

@@ -65,6 +65,39 @@ func (p *Path) Append(dst []byte, d *Document) ([]byte, bool) {
 	if !p.fitsRoot(d) {
 		return dst, false
 	}
+	n, found, single := p.walk(d)
+	switch {
+	case !single:
+		return p.appendSelection(dst, d)
+	case !found:
+		return dst, false
+	}
+	return d.AppendText(dst, n), d.tape[n].kind != nullKind
+}
+
+// walk follows the path for as long as it selects at most one node, as it does until it meets [*] or a key meets an array.
+func (p *Path) walk(d *Document) (n Node, found, single bool) {
+	for i := range p.steps {
+		s := &p.steps[i]
+		if s.key != nil {
+			if d.tape[n].kind == arrayKind {
+				return n, false, false
+			}
+			if n, found = d.Member(n, s.key); !found {
+				return n, false, true
+			}
+		}
+		for _, index := range s.indexes {
+			if p.spare = d.appendItems(p.spare[:0], n, index); index == everyIndex || len(p.spare) == 0 {
+				return n, false, index != everyIndex
+			}
+			n = p.spare[0]
+		}
+	}
+	return n, true, true
+}
+
+func (p *Path) appendSelection(dst []byte, d *Document) ([]byte, bool) {
 	// The selection is one node or, if gathered, an array that the path has put together.
 	p.found = append(p.found[:0], Root)
 	gathered := false

@@ -30,9 +30,14 @@ func (d *Document) Member(n Node, key []byte) (Node, bool) {
 	if !d.IsObject(n) {
 		return 0, false
 	}
-	found := Root
-	for k, end := n+1, d.tape[n].next; k < end; k = d.tape[k+1].next {
-		if t := &d.tape[k]; (int(t.end-t.start) == len(key) || t.kind == escapedKind) && bytes.Equal(d.str(k), key) {
+	found, tape := Root, d.tape
+	for k, end := n+1, tape[n].next; k < end; k = tape[k+1].next {
+		switch t := &tape[k]; {
+		case t.kind == escapedKind:
+			if bytes.Equal(d.str(k), key) {
+				found = k + 1
+			}
+		case int(t.end-t.start) == len(key) && (len(key) == 0 || d.text[t.start] == key[0]) && bytes.Equal(d.text[t.start:t.end], key):
 			found = k + 1
 		}
 	}
