@@ -92,7 +92,7 @@ func Index(text, part []byte) int {
 }
 
 // findPairPortable is the first i at which text has a, with b gap bytes later, or -1. The text is longer than the gap.
-func findPairPortable(text []byte, a, b byte, gap int) int {
+func findPairPortable(text []byte, a, b byte, gap int) int { //nolint:unused // the assembly jumps here
 	for i, later := range text[gap:] {
 		if later == b && text[i] == a {
 			return i
