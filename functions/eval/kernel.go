@@ -15,6 +15,7 @@ type kernelStep struct {
 	args   []*vector.Vector
 	out    *vector.Vector
 	room   int
+	env    *functions.Env
 
 	samples []*vector.Vector // constant arguments, cut or stretched to another number of rows
 	single  *vector.Vector   // the result for constant arguments
@@ -32,10 +33,7 @@ func newKernelStep(call *Expr, impl functions.Impl, inputs []int) *kernelStep {
 }
 
 func (k *kernelStep) run(s *scope) (*vector.Vector, error) {
-	if err := s.env.Interrupted(); err != nil {
-		return nil, err
-	}
-	k.room = s.room
+	k.room, k.env = s.room, s.env
 	varying, last := 0, 0
 	for i, slot := range k.inputs {
 		k.args[i] = s.slots[slot]
@@ -58,7 +56,11 @@ func (k *kernelStep) apply(out *vector.Vector, args []*vector.Vector, n int) err
 	if n == 0 {
 		return nil
 	}
-	if !k.fits(out, args) {
+	if err := k.env.Interrupted(); err != nil {
+		return err
+	}
+	size := vector.CopiedSize(args)
+	if !k.fits(out, size) {
 		return functions.ErrNoRoom
 	}
 	if !k.impl.SeesNulls {
@@ -66,7 +68,12 @@ func (k *kernelStep) apply(out *vector.Vector, args []*vector.Vector, n int) err
 			out.Nulls.Or(&arg.Nulls)
 		}
 	}
-	err := k.impl.Kernel(out, args)
+	var err error
+	if size > n*longValue && functions.Find(k.call.Name) != nil {
+		err = await(k.env, func() error { return k.impl.Kernel(out, args) })
+	} else {
+		err = k.impl.Kernel(out, args)
+	}
 	if err == nil && len(out.Data) > vector.MaxData {
 		err = functions.ErrBatchTooLarge
 	}
@@ -76,18 +83,18 @@ func (k *kernelStep) apply(out *vector.Vector, args []*vector.Vector, n int) err
 	return nil
 }
 
-// fits reports whether the arguments are few enough to be taken at once, and tells the kernel how much it may build.
-func (k *kernelStep) fits(out *vector.Vector, args []*vector.Vector) bool {
+// fits reports whether arguments of so many bytes are few enough to be taken at once, and tells the kernel how much it may build.
+func (k *kernelStep) fits(out *vector.Vector, size int) bool {
 	out.Room = 0
 	switch {
 	case out.Len() == 1:
 		return true
 	case out.Layout < vector.BytesLayout:
-		return vector.CopiedSize(args) <= readBytes
+		return size <= readBytes
 	case !k.call.Volatile && !k.impl.EachRow:
 		out.Room = 2 * k.room // most results are about as long as their arguments
 	}
-	return vector.CopiedSize(args) <= k.room
+	return size <= k.room
 }
 
 func (k *kernelStep) once(n int) error {

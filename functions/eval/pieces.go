@@ -59,9 +59,6 @@ func (p *program) inPieces(from int, done func() error) error {
 		rows = places
 	}
 	for places := range slices.Chunk(places, (len(places)-1)/piecesAtOnce+1) {
-		if err := p.env.Interrupted(); err != nil {
-			return err
-		}
 		piece.Gather(whole, places)
 		copy(p.slots, piece.Columns)
 		p.rows, p.n = rows[places[0]:][:len(places)], len(places)

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"sync"
@@ -13,6 +15,7 @@ import (
 
 // console is the [session.Client] of one statement.
 type console struct {
+	ctx    context.Context
 	shell  *Shell
 	silent bool
 	writer output.Writer
@@ -22,8 +25,8 @@ type console struct {
 	bars   bars
 }
 
-func newConsole(s *Shell) *console {
-	return &console{shell: s, silent: s.Quiet || settings.Silent.Get(s.Session.Settings()), screen: s.Err.screen()}
+func newConsole(ctx context.Context, s *Shell) *console {
+	return &console{ctx: ctx, shell: s, silent: s.Quiet || settings.Silent.Get(s.Session.Settings()), screen: s.Err.screen()}
 }
 
 func (c *console) Begin(result session.Result) error {
@@ -35,9 +38,32 @@ func (c *console) Rows(batch *vector.Batch) error { return c.writer.Rows(batch) 
 
 func (c *console) Raw() io.Writer {
 	if c.shell.Out.Screen == nil {
-		return c.shell.Out
+		return untilCancelled{c.ctx, c.shell.Out}
 	}
 	return aboveBars{c}
+}
+
+// untilCancelled is a writer that stops waiting for a pipe whose reader has stalled, when its statement is cancelled.
+type untilCancelled struct {
+	ctx context.Context
+	out io.Writer
+}
+
+func (u untilCancelled) Write(text []byte) (int, error) {
+	if err := u.ctx.Err(); err != nil {
+		return 0, err
+	}
+	done := make(chan error, 1)
+	go func(own []byte) {
+		_, err := u.out.Write(own)
+		done <- err
+	}(bytes.Clone(text))
+	select {
+	case err := <-done:
+		return len(text), err
+	case <-u.ctx.Done():
+		return 0, u.ctx.Err()
+	}
 }
 
 // aboveBars writes to a standard output that shares its terminal with the progress bars.

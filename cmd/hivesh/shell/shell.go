@@ -133,7 +133,7 @@ func (s *Shell) dispatch(ctx context.Context, statement script.Statement, summar
 		_, err := io.WriteString(s.Out, help)
 		return err
 	}
-	c := newConsole(s)
+	c := newConsole(ctx, s)
 	*summary, err = s.Session.Execute(ctx, statement, c)
 	if err == nil && s.Observe != nil {
 		s.Observe(*summary)
