@@ -12,7 +12,7 @@ CLUSTER_SHORT := s3 postgres mariadb
 CLUSTER_ALL := $(CLUSTER_SHORT) mysql hdfs hive hive3 spark
 
 .PHONY: build example test test-clients test-race test-udf test-iceberg test-cluster test-cluster-short faults kills lint conformance differential losses bench bench-cluster dist
-.PHONY: bench-projects lineage
+.PHONY: profile bench-projects lineage growth growth-short
 
 build:
 	go build -o bin/hivesh ./cmd/hivesh
@@ -20,8 +20,9 @@ build:
 example: build
 	bin/hivesh --warehouse bin/example-warehouse --hivevar here=docs/example -f docs/example/revenue.hql
 
+# With the profile, all that cmd/hivesh imports would be compiled a second time.
 test:
-	go test ./...
+	go test -pgo=off ./...
 
 # The race detector needs cgo, and so a C compiler, for the tests alone. It runs where goroutines share memory: the
 # SQL scripts drive jobs and shuffles, and with spills forced they reach most of that code.
@@ -30,8 +31,8 @@ RACING := ./runtime/exec/pipeline ./runtime/exec/operator ./runtime/exec/memory 
 
 test-race: export CGO_ENABLED := 1
 test-race:
-	go test -race -vet=off $(RACING)
-	go test -race -vet=off ./cmd/hivesh -run 'TestSQL/.*/.*/spilling'
+	go test -race -pgo=off -vet=off $(RACING)
+	go test -race -pgo=off -vet=off ./cmd/hivesh -run 'TestSQL/.*/.*/spilling'
 
 # Needs a JDK. It installs Hive's jars with micromamba, unless HIVE_HOME is set.
 test-udf:
@@ -84,7 +85,6 @@ losses: build
 
 # Time and memory that grow faster than the job. Most of these compare times, and need a quiet machine.
 GROWTH := ../shared/faults/growth
-.PHONY: growth growth-short
 growth: build
 	../shared/faults/run bin/hivesh $(GROWTH)
 
@@ -99,7 +99,11 @@ bench-projects: build
 
 # Column lineage, against that of Hive's own hook.
 lineage: build
-	scripts/projects/lineage.py ../shared/cases/work --hive $(abspath $(PEERS))/hive3
+	scripts/projects/lineage.py ../shared/cases/work --hive $(CURDIR)/scripts/peers/hive3
+
+# The profile that guides the compiler.
+profile: build
+	scripts/bench/profile
 
 bench-cluster: build
 	scripts/cluster/bench

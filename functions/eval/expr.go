@@ -67,9 +67,10 @@ const (
 // Opposite names the test that is false where the named one is true, and true where that is false.
 func Opposite(name string) (_ string, ok bool) {
 	for _, pair := range [...][2]string{{Equal, NotEqual}, {Less, GreaterEqual}, {Greater, LessEqual}, {IsNull, IsNotNull}} {
-		if name == pair[0] {
+		switch name {
+		case pair[0]:
 			return pair[1], true
-		} else if name == pair[1] {
+		case pair[1]:
 			return pair[0], true
 		}
 	}

@@ -11,7 +11,7 @@ func Interrupt(err error) {
 	}
 }
 
-// Recover, when it is deferred, turns an [Interrupt] into the function's error.
+// Recover turns an [Interrupt] into the error of the function that defers it.
 func Recover(err *error) {
 	switch cause := recover().(type) {
 	case nil:

@@ -117,7 +117,7 @@ func origin(n logical.Node, column *eval.Expr) (input logical.Node, source *eval
 	return nil, nil
 }
 
-// unique reports whether no two of a node's rows agree on the columns. With none, it has at most one row.
+// Unique reports whether no two of a node's rows agree on the columns. With none, it has at most one row.
 func (o *Optimizer) Unique(n logical.Node, columns logical.Set) bool {
 	switch n := n.(type) {
 	case *logical.Values:

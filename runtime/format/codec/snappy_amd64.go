@@ -56,7 +56,7 @@ const snappyStretch = 1024
 type (
 	snappyInput [snappyStretch + snappySlack]byte
 	// snappyList has the elements that start in a stretch. A place is twice the tag's, plus one for a literal.
-	snappyList struct{ lengths, distances, places [snappyStretch / 2]uint16 }
+	snappyList struct{ lengths, distances, places [snappyStretch / 2]uint16 } //nolint:unused // the assembly uses them
 )
 
 var bytePlaces = func() (places [64]byte) {
@@ -89,10 +89,10 @@ func decodeSnappy(dst, src []byte) error {
 		switch {
 		case min(len(dst)-d, len(src)-s) <= snappySlack || d < snappyLongest || isRare(src[s]):
 		case cpu.X86.HasAVX512VBMI && cpu.X86.HasAVX512BW && len(src)-s >= len(snappyInput{}):
-			input, copied := (*snappyInput)(src[s:]), 0
+			input := (*snappyInput)(src[s:])
 			listed := snappyListAVX512(&list, input, &bytePlaces)
-			d, copied = snappyCopyAVX512(dst, d, input, &list, listed-1) // the last one tells where to go on
-			s += int(list.places[copied] >> 1)
+			end, copied := snappyCopyAVX512(dst, d, input, &list, listed-1) // the last one tells where to go on
+			d, s = end, s+int(list.places[copied]>>1)
 		default:
 			d, s = snappyAVX2(dst, src, d, s, &snappyTags)
 		}

@@ -119,7 +119,7 @@ func TestEachTypeOnTheWire(t *testing.T) {
 		{"cast(unhex('41FF') as string)", "STRING_TYPE", "A\uFFFD"},
 		{"cast('a' as char(3))", "CHAR_TYPE 3", "a  "},
 		{"cast('a' as varchar(3))", "VARCHAR_TYPE 3", "a"},
-		{"unhex('00FF')", "BINARY_TYPE", "[0 255]"},
+		{"unhex('00FF')", "BINARY_TYPE", "\x00\xff"},
 		{"date '2024-02-29'", "DATE_TYPE", "2024-02-29"},
 		{"timestamp '2024-02-29 01:02:03.5'", "TIMESTAMP_TYPE", "2024-02-29 01:02:03.5"},
 		{"cast('2024-02-29 01:02:03' as timestamp with local time zone)", "STRING_TYPE", "2024-02-29 01:02:03.0 UTC"},
