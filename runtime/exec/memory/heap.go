@@ -41,7 +41,7 @@ var leastPercent = 100
 func LoosenHeap() {
 	tuning.Lock()
 	defer tuning.Unlock()
-	leastPercent = 300
+	leastPercent = 500
 }
 
 // TuneHeap is for the start of the process. It leaves the collector alone if GOGC is set.
