@@ -156,8 +156,13 @@ func (Kind) Restore(env *table.Env, t *catalog.Table, entry metastore.TrashConte
 			return fmt.Errorf("the trash entry is of an earlier table that was also named %s", t.Name)
 		}
 		for _, s := range old.Snapshots {
-			if d.Snapshot(s.ID) == nil && old.isWhole(s) {
+			if d.Snapshot(s.ID) != nil {
+				continue
+			}
+			if err := old.checkWhole(s); err == nil {
 				d.Snapshots = append(d.Snapshots, s)
+			} else if !storage.Missing(err) {
+				return err
 			}
 		}
 		slices.SortStableFunc(d.Snapshots, func(a, b *metadata.Snapshot) int { return cmp.Compare(a.Time, b.Time) })
@@ -174,12 +179,13 @@ func (Kind) Restore(env *table.Env, t *catalog.Table, entry metastore.TrashConte
 	}}.ask()
 }
 
-func (o *opened) isWhole(s *metadata.Snapshot) bool {
+// checkWhole looks for each of a snapshot's files.
+func (o *opened) checkWhole(s *metadata.Snapshot) error {
 	paths, err := o.reachable([]*metadata.Snapshot{s})
 	for path := range paths {
-		if there, _ := storage.Exists(o.Files, path); !there {
-			return false
+		if err == nil {
+			_, err = o.Files.Stat(path)
 		}
 	}
-	return err == nil
+	return err
 }

@@ -52,8 +52,8 @@ func locate(env *table.Env, t *catalog.Table) (string, error) {
 	file := pathOf(t.Pointer(), t.Location)
 	if !storage.Within(t.Location, file) { // its folder may have been moved, or restored under another name
 		beside := storage.Join(t.Location, metadata.Folder, storage.Base(file))
-		if there, _ := storage.Exists(files, beside); there {
-			return beside, nil
+		if there, err := storage.Exists(files, beside); there || err != nil {
+			return beside, err
 		}
 	}
 	return file, nil
@@ -73,7 +73,9 @@ func read(env *table.Env, file string) (*opened, error) {
 		// A table that was copied has its list of manifests beside this file, while it says that both are elsewhere.
 		from, to := o.Resolve(meta.Location), storage.Dir(storage.Dir(file))
 		if below, inside := storage.Rel(from, o.Resolve(head.ManifestList)); inside && storage.Canonical(from) != storage.Canonical(to) {
-			if o.moved, _ = storage.Exists(o.Files, storage.Join(to, below)); o.moved {
+			if o.moved, err = storage.Exists(o.Files, storage.Join(to, below)); err != nil {
+				return nil, err
+			} else if o.moved {
 				o.redirect(map[string]string{from: to})
 			}
 		}
