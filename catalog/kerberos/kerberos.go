@@ -3,7 +3,8 @@
 // For each connection, [Config.Login] reads the ticket cache or the keytab anew. So nothing needs renewing: a process
 // lives as long as its keytab is valid or its cache is kept fresh, and a connection outlasts the ticket that opened it.
 // [Login.Authenticate] then runs SASL's GSSAPI mechanism (RFC 4752) over the messages of the caller's protocol, and gives
-// a [Layer] that signs or encrypts the rest (RFC 4121).
+// a [Layer] that signs or encrypts the rest (RFC 4121). A cluster's task has no ticket, and [Config.Present] does
+// the same with a delegation token.
 //
 // The library gokrb5 talks to the KDC and has the ciphers. It lacks mutual authentication and encrypted messages.
 package kerberos
@@ -11,6 +12,7 @@ package kerberos
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"os"
 	"strings"
 
@@ -104,6 +106,20 @@ next:
 		return 0, errorf("%s lists authentication, integrity or privacy, not '%s'", setting, word)
 	}
 	return set, nil
+}
+
+func (c Config) accepted() (Protection, error) {
+	set, err := ParseProtection(settings.RPCProtection.Name, c.protection)
+	return cmp.Or(set, Authentication), err
+}
+
+// agree picks the strongest layer that a server offers and the user accepts.
+func agree(offered, accepted Protection) (Protection, error) {
+	common := offered & accepted
+	if common == 0 {
+		return 0, errorf("the server protects its calls with %s, and %s is %s", offered, settings.RPCProtection.Name, accepted)
+	}
+	return 1 << (bits.Len8(byte(common)) - 1), nil
 }
 
 // Weakest is the set's weakest layer.

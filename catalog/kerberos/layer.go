@@ -98,12 +98,19 @@ type Frames interface {
 }
 
 // Stream gives the plain bytes of the frames. Each write is sent at once.
-func (l *Layer) Stream(frames Frames) io.ReadWriter { return &stream{layer: l, frames: frames} }
+func (l *Layer) Stream(frames Frames) io.ReadWriter {
+	return &stream{layer: l, largest: l.largest, frames: frames}
+}
 
 type stream struct {
-	layer  *Layer
-	frames Frames
-	unread []byte
+	layer interface {
+		Wraps() bool
+		wrap(message []byte) ([]byte, error)
+		unwrap(token []byte) ([]byte, error)
+	}
+	largest int
+	frames  Frames
+	unread  []byte
 }
 
 func (s *stream) Read(p []byte) (int, error) {
@@ -126,7 +133,7 @@ func (s *stream) Write(p []byte) (n int, err error) {
 	if !s.layer.Wraps() {
 		return len(p), s.frames.WriteFrame(p)
 	}
-	for message := range slices.Chunk(p, s.layer.largest) {
+	for message := range slices.Chunk(p, s.largest) {
 		token, err := s.layer.wrap(message)
 		if err == nil {
 			err = s.frames.WriteFrame(token)

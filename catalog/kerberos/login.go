@@ -61,11 +61,11 @@ func (l *Login) Principal() string { return l.user.String() }
 
 // Login reads the keytab, or else the ticket cache. It asks no KDC.
 func (c Config) Login() (*Login, error) {
-	accepted, err := ParseProtection(settings.RPCProtection.Name, c.protection)
+	accepted, err := c.accepted()
 	if err != nil {
 		return nil, err
 	}
-	l := &Login{accepted: cmp.Or(accepted, Authentication)}
+	l := &Login{accepted: accepted}
 	if c.keytab != "" {
 		err = l.readKeytab(c.keytab, c.principal)
 	} else {

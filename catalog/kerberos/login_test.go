@@ -151,3 +151,27 @@ func TestRealmsAreReadAsMITDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestJavaIsToldOfTheSameFiles(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("KRB5_CLIENT_KTNAME", "")
+	t.Setenv("KRB5CCNAME", "DIR:"+dir)
+	t.Setenv("KRB5_CONFIG", dir+"/absent:"+write(t, dir+"/krb5.conf", ""))
+	values := settings.Values{"hadoop.security.authentication": "kerberos"}
+	expect := func(values settings.Values, want string) {
+		t.Helper()
+		if got := strings.ReplaceAll(fmt.Sprint(ForJava(values)), dir, ""); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	expect(nil, "{[] []  } <nil>")
+	expect(values, "run kinit")
+	write(t, dir+"/tkt", cacheOf("ann@R", "krbtgt/R@R", time.Now().Add(time.Hour)))
+	expect(values, "{[-Djava.security.krb5.conf=/krb5.conf] [KRB5CCNAME=/tkt]  ann@R}")
+	keys := keytab.New()
+	if err := keys.AddEntry("etl", "R", "password", time.Now(), 1, etypeID.AES128_CTS_HMAC_SHA1_96); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("KRB5_CLIENT_KTNAME", "FILE:"+write(t, dir+"/keytab", string(must(keys.Marshal()))))
+	expect(values, "[] /keytab etl@R}")
+}

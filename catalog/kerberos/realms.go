@@ -28,20 +28,29 @@ type realms struct {
 func readRealms() (*config.Config, error) {
 	r := realms{config.New(), map[string]bool{}}
 	r.LibDefaults.DNSLookupKDC = true // as in MIT's library and Java's
-	paths, found := cmp.Or(os.Getenv("KRB5_CONFIG"), "/etc/krb5.conf"), false
-	for _, path := range filepath.SplitList(paths) {
-		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
+	files, err := realmFiles()
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range files {
 		if err := r.read(path, 0); err != nil {
 			return nil, errorf("cannot read Kerberos's settings: %v", err)
 		}
-		found = true
-	}
-	if !found {
-		return nil, errorf("there is no %s to say where the KDC is: copy the cluster's, or name it in KRB5_CONFIG", paths)
 	}
 	return r.Config, nil
+}
+
+// realmFiles lists those that exist, and fails if none does.
+func realmFiles() ([]string, error) {
+	paths := cmp.Or(os.Getenv("KRB5_CONFIG"), "/etc/krb5.conf")
+	files := slices.DeleteFunc(filepath.SplitList(paths), func(path string) bool {
+		_, err := os.Stat(path)
+		return errors.Is(err, fs.ErrNotExist)
+	})
+	if len(files) == 0 {
+		return nil, errorf("there is no %s to say where the KDC is: copy the cluster's, or name it in KRB5_CONFIG", paths)
+	}
+	return files, nil
 }
 
 func (r realms) read(path string, depth int) error {

@@ -3,7 +3,6 @@ package kerberos
 import (
 	"encoding/binary"
 	"errors"
-	"math/bits"
 	"slices"
 
 	"github.com/jcmturner/gokrb5/v8/asn1tools"
@@ -15,14 +14,12 @@ import (
 	"github.com/jcmturner/gokrb5/v8/messages"
 	"github.com/jcmturner/gokrb5/v8/spnego"
 	"github.com/jcmturner/gokrb5/v8/types"
-
-	"github.com/hivesh/hivesh/lang/settings"
 )
 
 // Mechanism is the name by which SASL knows Kerberos.
 const Mechanism = "GSSAPI"
 
-// Step sends the server one response of SASL's, and returns its next challenge. After the last there is none.
+// Step sends the server one response of SASL's, and returns its next challenge. After the last, GSSAPI has none.
 type Step func(response []byte, last bool) (challenge []byte, err error)
 
 // Authenticate has the user and a service prove who they are to each other. The service's principal may have _HOST in
@@ -126,11 +123,10 @@ func (l *Layer) choose(offer []byte, accepted Protection) ([]byte, error) {
 	if len(offer) != 4 {
 		return nil, errDamaged
 	}
-	common := Protection(offer[0]) & accepted
-	if common == 0 {
-		return nil, errorf("the server protects its calls with %s, and %s is %s", Protection(offer[0]), settings.RPCProtection.Name, accepted)
+	chosen, err := agree(Protection(offer[0]), accepted)
+	if err != nil {
+		return nil, err
 	}
-	chosen := Protection(1) << (bits.Len8(byte(common)) - 1)
 	answer := []byte{byte(chosen), 0, 0, 0}
 	if chosen != Authentication {
 		copy(answer[1:], "\xff\xff\xff")

@@ -145,6 +145,10 @@ func (c confined) Rename(from, to string) error       { return c.between(from, t
 func (c confined) Link(from, to string) error         { return c.between(from, to, c.files.Link) }
 func (c confined) SameVolume(a, b string) bool        { return c.files.SameVolume(a, b) }
 
+func (c confined) Blocks(path string) ([]storage.Block, error) {
+	return checked(c, path, func(path string) ([]storage.Block, error) { return storage.Blocks(c.files, path) })
+}
+
 func (c confined) Access(path string) (storage.Access, error) {
 	if _, err := c.Stat(path); err != nil {
 		return storage.Access{}, err

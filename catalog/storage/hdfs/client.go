@@ -18,10 +18,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/colinmarc/hdfs/v2"
-
 	"github.com/hivesh/hivesh/catalog/kerberos"
 	"github.com/hivesh/hivesh/catalog/network"
+	"github.com/hivesh/hivesh/catalog/storage"
 	"github.com/hivesh/hivesh/lang/settings"
 )
 
@@ -40,6 +39,8 @@ type Config struct {
 	secure, encryptBlocks      bool
 	kerberos                   kerberos.Config
 	principal, blockProtection string
+
+	grant Grant // in a cluster's task
 }
 
 // Configure reads the settings of a URL's authority: a name node, or a name service of dfs.nameservices.
@@ -74,6 +75,8 @@ type Client struct {
 	blockProtection kerberos.Protection
 	umask           fs.FileMode
 	retrier         network.Retrier
+	tokens          tokens
+	line            line
 
 	mu     sync.Mutex
 	active *connection // nil after a failure
@@ -87,7 +90,7 @@ func NewClient(config Config) (*Client, error) {
 		return nil, fmt.Errorf("%s expects an octal number such as 022, not '%s'", settings.HDFSUmask.Name, config.umask)
 	case config.nameNodes == "":
 		return nil, fmt.Errorf("the URL has no name node, and %s names none", settings.DefaultFS.Name)
-	case config.secure && config.principal == "":
+	case config.secure && config.principal == "" && !config.grant.hasToken():
 		return nil, fmt.Errorf("%s is kerberos, and %s is not set: put the cluster's hdfs-site.xml beside its core-site.xml",
 			settings.HadoopAuthentication.Name, settings.NameNodePrincipal.Name)
 	}
@@ -101,8 +104,12 @@ func NewClient(config Config) (*Client, error) {
 	}, nil
 }
 
-// Close closes the connection, once its files are closed.
+// Close cancels the tokens that it has granted, and closes the connection once its files are closed.
 func (c *Client) Close() error {
+	c.tokens.cancel()
+	c.line.mu.Lock()
+	c.line.hangUp()
+	c.line.mu.Unlock()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.retire(c.active)
@@ -170,6 +177,13 @@ func passes(exception string) bool {
 	return strings.HasSuffix(exception, "RetriableException") || strings.HasSuffix(exception, "StandbyException")
 }
 
+// ailing tells the answers that speak of the cluster's state, and not of the call. One that finds no data nodes for
+// a new block has no class of its own, and Hadoop 2 words it otherwise than Hadoop 3.
+func ailing(exception, message string) bool {
+	return passes(exception) || strings.HasSuffix(exception, "SafeModeException") || strings.HasSuffix(exception, "NotReplicatedYetException") ||
+		strings.Contains(message, " could only be written to ") || strings.Contains(message, " could only be replicated to ")
+}
+
 // refused reports whether the user was not let in.
 func refused(err error) bool {
 	_, byNameNode := errors.AsType[refusal](err)
@@ -179,7 +193,8 @@ func refused(err error) bool {
 
 type remoteError interface {
 	error
-	hdfs.Error
+	Exception() string
+	Message() string
 }
 
 // describe puts an error in terms of the URL, and without Java's stack trace.
@@ -192,13 +207,18 @@ func (c *Client) describe(op, url string, err error) error {
 	}
 	if answer, ok := errors.AsType[remoteError](err); ok {
 		message, _, _ := strings.Cut(answer.Message(), "\n")
-		err = errors.New("HDFS answers: " + message)
-		if strings.Contains(message, "not a directory") {
+		switch {
+		case strings.Contains(message, "not a directory"):
 			err = fs.ErrNotExist
+		case ailing(answer.Exception(), message):
+			err = storage.Outage("HDFS answers: " + message)
+		default:
+			err = errors.New("HDFS answers: " + message)
 		}
+	} else if err.Error() == "invalid checksum" { // the library gives only this text, once it has tried every copy
+		err = errors.New("a block is damaged: it fails its checksum")
 	} else if transient(err) {
-		// A cut connection must not read as the end of a file.
-		err = fmt.Errorf("HDFS at %s does not answer: %s", c.config.nameNodes, err.Error())
+		err = storage.Outage(fmt.Sprintf("HDFS at %s does not answer: %s", c.config.nameNodes, err.Error()))
 	}
 	return &fs.PathError{Op: op, Path: url, Err: err}
 }

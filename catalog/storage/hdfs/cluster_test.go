@@ -24,26 +24,37 @@ func must(t *testing.T, err error) {
 	}
 }
 
+func isUp(server string) bool {
+	return slices.Contains(strings.Fields(os.Getenv("CLUSTER_SERVERS")), server)
+}
+
+// secured are the settings of one of the KDC's users.
+func secured(t *testing.T, user string) settings.Values {
+	kdc := os.Getenv("CLUSTER_DATA") + "/kdc/"
+	t.Setenv("KRB5_CONFIG", kdc+"krb5.conf")
+	return settings.Values{
+		"hadoop.security.authentication": "kerberos", "hadoop.rpc.protection": "privacy", "dfs.data.transfer.protection": "privacy",
+		"dfs.namenode.kerberos.principal": "hdfs/_HOST", "hivesh.kerberos.keytab": kdc + user + ".keytab",
+	}
+}
+
+func open(t *testing.T, config Config) *Client {
+	client, err := NewClient(config)
+	must(t, err)
+	t.Cleanup(func() { must(t, client.Close()) })
+	return client
+}
+
 // eachCluster runs a test in a new folder of each HDFS that is up. Each call of connect gives a client of its own.
 func eachCluster(t *testing.T, test func(t *testing.T, connect func() *Client, dir string)) {
-	up := strings.Fields(os.Getenv("CLUSTER_SERVERS"))
 	for _, server := range []string{"hdfs", "hadoop"} {
 		root, values := os.Getenv("CLUSTER_"+strings.ToUpper(server)), settings.Values{}
-		if kdc := os.Getenv("CLUSTER_DATA") + "/kdc/"; server == "hadoop" && slices.Contains(up, "kdc") {
-			t.Setenv("KRB5_CONFIG", kdc+"krb5.conf")
-			values = settings.Values{
-				"hadoop.security.authentication": "kerberos", "hadoop.rpc.protection": "privacy", "dfs.data.transfer.protection": "privacy",
-				"dfs.namenode.kerberos.principal": "hdfs/_HOST", "hivesh.kerberos.keytab": kdc + "alice.keytab",
-			}
+		if server == "hadoop" && isUp("kdc") {
+			values = secured(t, "alice")
 		}
-		if slices.Contains(up, server) {
+		if isUp(server) {
 			t.Run(server, func(t *testing.T) {
-				test(t, func() *Client {
-					client, err := NewClient(Configure(strings.TrimPrefix(root, "hdfs://"), values))
-					must(t, err)
-					t.Cleanup(func() { must(t, client.Close()) })
-					return client
-				}, root+"/tmp/"+rand.Text())
+				test(t, func() *Client { return open(t, Configure(strings.TrimPrefix(root, "hdfs://"), values)) }, root+"/tmp/"+rand.Text())
 			})
 		}
 	}
@@ -110,6 +121,32 @@ func TestOpenFilesOutliveTheirConnectionsTurn(t *testing.T) {
 		must(t, errors.Join(err, out.Close()))
 		if content, err := storage.ReadFile(files, dir+"/file"); string(content) != "row" || client.active == old || old.users.Load() != 0 {
 			t.Errorf("got %q, %v, and the old connection has %d users", content, err, old.users.Load())
+		}
+	})
+}
+
+func TestBlocksCoverAFile(t *testing.T) {
+	eachCluster(t, func(t *testing.T, connect func() *Client, dir string) {
+		const mib = 1 << 20 // the servers' size of a block
+		client := connect()
+		files := storage.Interruptible(t.Context(), storage.Router{Remote: func(string) (storage.FileSystem, error) { return client.Files(t.Context()), nil }})
+		must(t, storage.WriteFile(files, dir+"/file", make([]byte, 2*mib+5)))
+		must(t, storage.WriteFile(files, dir+"/empty", nil))
+		blocks, err := storage.Blocks(files, dir+"/file")
+		if err != nil || len(blocks) != 3 {
+			t.Fatalf("got %v, %v", blocks, err)
+		}
+		for i, block := range blocks {
+			if start := int64(i * mib); block.Start != start || block.End != min(start+mib, 2*mib+5) || !slices.Contains(block.Hosts, "localhost") {
+				t.Errorf("block %d is %v", i, block)
+			}
+		}
+		if _, err := storage.Blocks(files, dir+"/absent"); !storage.Missing(err) {
+			t.Errorf("a file that is absent: %v", err)
+		}
+		must(t, client.line.node.Close()) // as a name node does to an idle client
+		if blocks, err := storage.Blocks(files, dir+"/empty"); err != nil || blocks != nil {
+			t.Errorf("an empty file: %v, %v", blocks, err)
 		}
 	})
 }

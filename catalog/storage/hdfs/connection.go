@@ -2,6 +2,7 @@ package hdfs
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -49,14 +50,29 @@ func (c *connection) cause(err error) error {
 	return err
 }
 
+func (c *connection) fail(err error) { c.failure.Store(new(weightier(c.cause(nil), err))) }
+
+// weightier chooses between the failures of two name nodes. That a standby or a dead one has not answered must not hide
+// that the active one has refused.
+func weightier(earlier, later error) error {
+	if _, ok := errors.AsType[refusal](earlier); ok {
+		return earlier
+	}
+	return later
+}
+
 // connect returns a connection with one user.
 func (c *Client) connect() (_ *connection, err error) {
 	made := &connection{made: time.Now()}
 	options := hdfs.ClientOptions{
 		Addresses: strings.Split(c.config.nameNodes, ","), UseDatanodeHostname: c.config.hostnames, DatanodeRecovery: true,
 		NamenodeDialFunc: func(ctx context.Context, _, address string) (net.Conn, error) {
+			node, err := c.dial(ctx, address, made.fail)
+			if err != nil {
+				return nil, err
+			}
 			made.failure.Store(nil)
-			return c.dial(ctx, address, func(err error) { made.failure.Store(&err) })
+			return node, nil
 		},
 		// An idle writer's heartbeats come every 30 seconds.
 		DatanodeDialFunc:       network.Dialer(max(c.config.timeout, 45*time.Second)).DialContext,
@@ -74,6 +90,9 @@ func (c *Client) connect() (_ *connection, err error) {
 }
 
 func (c *Client) user() (string, error) {
+	if c.config.grant.User != "" {
+		return c.config.grant.User, nil
+	}
 	if c.config.secure {
 		login, err := c.config.kerberos.Login()
 		if err != nil {
@@ -91,7 +110,7 @@ func (c *Client) user() (string, error) {
 	return current.Username, nil
 }
 
-func (c *Client) dial(ctx context.Context, address string, failed func(error)) (net.Conn, error) {
+func (c *Client) dial(ctx context.Context, address string, failed func(error)) (*nameNode, error) {
 	conn, err := network.Dialer(c.config.timeout).DialContext(ctx, "tcp", address)
 	if err != nil {
 		failed(err)
@@ -111,11 +130,14 @@ func (c *Client) introduce(conn net.Conn, address string) (io.ReadWriter, error)
 	if !c.config.secure {
 		return greet(conn)
 	}
+	host, _, _ := net.SplitHostPort(address) // it has been dialled
+	if c.config.grant.hasToken() {
+		return present(conn, c.config.kerberos, c.config.grant.Token, host)
+	}
 	login, err := c.config.kerberos.Login()
 	if err != nil {
 		return nil, err
 	}
-	host, _, _ := net.SplitHostPort(address) // it has been dialled
 	return authenticate(conn, login, c.config.principal, host)
 }
 

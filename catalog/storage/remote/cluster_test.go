@@ -16,13 +16,6 @@ import (
 	"github.com/hivesh/hivesh/lang/settings"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // eachServer runs a test in a new folder of each file system that is up, and of the local one for comparison.
 func eachServer(t *testing.T, test func(t *testing.T, files storage.FileSystem, dir string)) {
 	var pool Pool

@@ -21,6 +21,18 @@ type Pool struct {
 	mu       sync.Mutex
 	buckets  map[s3.Config]*s3.Client
 	clusters map[hdfs.Config]*hdfs.Client
+	grants   map[place]Grant // nil unless the process is a cluster's task
+}
+
+// place is a file system, by whichever of its schemes it is named.
+type place struct {
+	isBucket  bool
+	authority string
+}
+
+func placeOf(root string) place {
+	authority, _ := storage.Split(root)
+	return place{storage.InObjectStore(root), authority}
 }
 
 // Files is the file system for every path, local ones too. Once ctx ends, its calls are no longer retried.
@@ -29,21 +41,36 @@ func (p *Pool) Files(ctx context.Context, values settings.Values) storage.Router
 }
 
 // At is the file system at "scheme://authority".
-func (p *Pool) At(ctx context.Context, values settings.Values, root string) (files storage.FileSystem, err error) {
+func (p *Pool) At(ctx context.Context, values settings.Values, root string) (storage.FileSystem, error) {
+	c, err := p.client(values, root)
+	if err != nil {
+		return nil, err
+	}
+	return c.Files(ctx), nil
+}
+
+func (p *Pool) client(values settings.Values, root string) (c client, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	switch authority, _ := storage.Split(root); {
-	case storage.InObjectStore(root):
-		files, err = filesOf(ctx, &p.buckets, s3.Configure(authority, values), s3.NewClient)
-	case storage.Scheme(root) == "hdfs":
-		files, err = filesOf(ctx, &p.clusters, hdfs.Configure(authority, values), hdfs.NewClient)
-	default:
+	at := placeOf(root)
+	switch grant, granted := p.grants[at]; {
+	case at.isBucket && granted:
+		c, err = kept(&p.buckets, s3.Configure(at.authority, values).With(grant.S3), s3.NewClient)
+	case at.isBucket:
+		c, err = kept(&p.buckets, s3.Configure(at.authority, values), s3.NewClient)
+	case storage.Scheme(root) != "hdfs":
 		return nil, fmt.Errorf("no file system for the scheme %q: there are file, hdfs, s3, s3a and s3n", storage.Scheme(root))
+	case granted:
+		c, err = kept(&p.clusters, hdfs.Configure(at.authority, values).With(grant.HDFS), hdfs.NewClient)
+	case p.grants != nil:
+		err = errNoGrant
+	default:
+		c, err = kept(&p.clusters, hdfs.Configure(at.authority, values), hdfs.NewClient)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s: %w", storage.Scheme(root)+"://"+shown(root), err)
 	}
-	return files, nil
+	return c, nil
 }
 
 // shown is a URL's authority, unless that holds a key. One with a slash in it has been cut there, and lacks its @.
@@ -60,9 +87,7 @@ type client interface {
 	Files(ctx context.Context) storage.FileSystem
 }
 
-func filesOf[Config comparable, C client](
-	ctx context.Context, clients *map[Config]C, config Config, open func(Config) (C, error),
-) (storage.FileSystem, error) {
+func kept[Config comparable, C client](clients *map[Config]C, config Config, open func(Config) (C, error)) (client, error) {
 	c, ok := (*clients)[config]
 	if !ok {
 		var err error
@@ -74,10 +99,10 @@ func filesOf[Config comparable, C client](
 		}
 		(*clients)[config] = c
 	}
-	return c.Files(ctx), nil
+	return c, nil
 }
 
-// Close closes all connections.
+// Close closes all connections, and cancels the tokens that it has granted.
 func (p *Pool) Close() (err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

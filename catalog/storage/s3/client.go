@@ -17,8 +17,6 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
-	awsconfig "github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
@@ -32,12 +30,13 @@ const parallelRequests = 16
 
 // Client talks to one bucket. It is safe for concurrent use.
 type Client struct {
-	config     Config
-	api        *s3.Client
-	encryption encryption
-	keyring    keyring
-	transport  *http.Transport
-	retrier    network.Retrier
+	config      Config
+	api         *s3.Client
+	encryption  encryption
+	keyring     keyring
+	authorities string // in PEM
+	transport   *http.Transport
+	retrier     network.Retrier
 }
 
 // NewClient checks a configuration. It makes no request.
@@ -49,21 +48,17 @@ func NewClient(config Config) (*Client, error) {
 	if config.bucket == "" || strings.Trim(strings.ToLower(config.bucket), "abcdefghijklmnopqrstuvwxyz0123456789.-_") != "" {
 		return nil, fmt.Errorf("%q is no name of a bucket", config.bucket)
 	}
-	profile, err := loadProfile(awsconfig.WithCredentialsProvider(aws.AnonymousCredentials{})) // the keyring signs
+	profile, authorities, err := config.profile()
 	if err != nil {
 		return nil, err
 	}
 	c := &Client{
-		config: config,
+		config: config, authorities: authorities,
 		transport: &http.Transport{
 			Proxy: http.ProxyFromEnvironment, DialContext: network.Dialer(config.timeout).DialContext,
-			MaxIdleConnsPerHost: 4 * parallelRequests, DisableCompression: true,
+			MaxIdleConnsPerHost: 4 * parallelRequests, DisableCompression: true, TLSClientConfig: trusting(authorities),
 		},
 		retrier: network.Retrier{Limit: config.retries, Interval: config.retryPause, Transient: transient, Throttled: throttled},
-	}
-	if built, ok := profile.HTTPClient.(*awshttp.BuildableClient); ok { // AWS_CA_BUNDLE
-		c.transport.TLSClientConfig = built.GetTransport().TLSClientConfig
-		c.transport.TLSClientConfig.NextProtos = nil
 	}
 	c.api = s3.NewFromConfig(profile, func(o *s3.Options) {
 		o.HTTPClient, o.Retryer, o.RetryMaxAttempts = sender{c.transport}, aws.NopRetryer{}, 0
@@ -124,10 +119,9 @@ func call[In, Out any](f files, op operation[In, Out], in *In) (out *Out, err er
 		return err
 	})
 	if network.Broken(err) {
-		// A cut connection must not read as the end of a file.
 		options := f.client.api.Options()
 		server := cmp.Or(aws.ToString(options.BaseEndpoint), "for "+options.Region)
-		return nil, fmt.Errorf("the S3 server %s does not answer: %s", settings.Redact(server), err.Error())
+		return nil, storage.Outage(fmt.Sprintf("the S3 server %s does not answer: %s", settings.Redact(server), err.Error()))
 	}
 	return out, err
 }
@@ -149,6 +143,7 @@ func attempt[In, Out any](f files, op operation[In, Out], in *In) (*Out, error) 
 	err = f.client.explain(err)
 	if failure, ok := errors.AsType[*serverError](err); ok && failure.refusesKeys() {
 		f.client.keyring.refused(keys)
+		failure.message += f.client.config.grant.lapse()
 	}
 	return nil, err
 }

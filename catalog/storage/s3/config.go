@@ -26,6 +26,7 @@ type Config struct {
 	timeout, retryPause         time.Duration
 	retries                     int
 	partSize                    int64
+	grant                       Grant // in a cluster's task
 }
 
 // S3 takes no part under 5 MiB but the last. The upper bound leaves room for parts to grow.
@@ -65,6 +66,7 @@ func ofBucket[T any](bucket string, values settings.Values, key settings.Key[T])
 
 // address lays the settings over the server and region that the environment and the profile name. There is no default server.
 func (c Config) address(o *s3.Options) error {
+	c.grant.route(o)
 	endpoint := c.endpoint
 	if endpoint == "" && o.BaseEndpoint != nil {
 		endpoint = *o.BaseEndpoint

@@ -3,6 +3,7 @@ package s3
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os/user"
 	"regexp"
@@ -11,12 +12,14 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go/logging"
 
+	"github.com/hivesh/hivesh/catalog/storage"
 	"github.com/hivesh/hivesh/lang/settings"
 )
 
@@ -35,6 +38,9 @@ func loadProfile(options ...func(*config.LoadOptions) error) (aws.Config, error)
 // provider gives the keys in the settings, or else those of Amazon's chain, and with them assumes the settings' role.
 // It is nil for anonymous access.
 func (c Config) provider(region string) (aws.CredentialsProvider, error) {
+	if g := c.grant; g.AccessKey != "" { // they are the role's already
+		return credentials.NewStaticCredentialsProvider(g.AccessKey, g.SecretKey, g.Token), nil
+	}
 	options := []func(*config.LoadOptions) error{config.WithRegion(region)}
 	switch {
 	case c.accessKey != "" && c.secretKey != "":
@@ -85,6 +91,7 @@ type keyring struct {
 	mu       sync.Mutex
 	provider aws.CredentialsProvider
 	given    aws.Credentials // the latest
+	since    time.Time       // when they were new
 }
 
 // keys has none for anonymous access. Its error wraps nothing, since a missing token must not pass for a missing table.
@@ -95,7 +102,10 @@ func (k *keyring) keys(ctx context.Context) (_ aws.Credentials, err error) {
 		k.provider, err = k.find()
 	}
 	if k.provider != nil {
-		k.given, err = k.provider.Retrieve(ctx)
+		before := k.given
+		if k.given, err = k.provider.Retrieve(ctx); k.given != before {
+			k.since = time.Now()
+		}
 	}
 	if err == nil {
 		return k.given, nil
@@ -104,7 +114,33 @@ func (k *keyring) keys(ctx context.Context) (_ aws.Credentials, err error) {
 		return aws.Credentials{}, fmt.Errorf("there are no credentials for S3: set %s and %s, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE (%s)",
 			settings.S3AccessKey.Name, settings.S3SecretKey.Name, err.Error())
 	}
-	return aws.Credentials{}, fmt.Errorf("cannot get credentials for S3: %s", err.Error())
+	text := "cannot get credentials for S3: " + err.Error()
+	if retry.IsErrorRetryables(retry.DefaultRetryables).IsErrorRetryable(err).Bool() {
+		return aws.Credentials{}, storage.Outage(text)
+	}
+	return aws.Credentials{}, errors.New(text)
+}
+
+// fresh is keys for a process that cannot renew them. It asks for new ones once half of their time has gone, and reads
+// those in a file again.
+func (k *keyring) fresh(ctx context.Context) (aws.Credentials, error) {
+	keys, err := k.keys(ctx)
+	if err != nil || ofMachine(keys) {
+		return keys, err
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	halfSpent := keys.CanExpire && time.Until(keys.Expires) < time.Since(k.since)
+	if !halfSpent && !strings.HasPrefix(keys.Source, "SharedConfigCredentials") {
+		return keys, nil
+	}
+	// If there are no newer keys to be had, these still serve.
+	if provider, err := k.find(); err == nil {
+		if newer, err := provider.Retrieve(ctx); err == nil {
+			k.provider, k.given, k.since, keys = provider, newer, time.Now(), newer
+		}
+	}
+	return keys, nil
 }
 
 func (k *keyring) refused(keys aws.Credentials) {

@@ -38,7 +38,8 @@ func (e *serverError) Error() string {
 func (e *serverError) Is(target error) bool {
 	return (target == fs.ErrNotExist && e.status == http.StatusNotFound && (e.code == "" || e.code == "NoSuchKey")) ||
 		(target == fs.ErrPermission && e.status == http.StatusForbidden) ||
-		(target == storage.ErrArchived && e.code == "InvalidObjectState")
+		(target == storage.ErrArchived && e.code == "InvalidObjectState") ||
+		(target == storage.ErrOutage && transient(e))
 }
 
 // refusesKeys includes the bare status that is all the answer to a HEAD with an expired token.
