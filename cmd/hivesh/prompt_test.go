@@ -60,6 +60,31 @@ func TestPromptSendsAResultToAFile(t *testing.T) {
 	term.leave(ctrlD)
 }
 
+func TestPromptSendsAResultToATypedFile(t *testing.T) {
+	t.Parallel()
+	term := startTerminal(t, t.TempDir(), "NO_COLOR=1")
+	term.run(createNumbers, done)
+	for _, format := range []string{"parquet", "orc", "avro"} {
+		file := "rows." + format
+		term.run("output "+file+"\r", "as "+format)
+		term.run("select interval 1 day;\r", "cannot hold the type interval_day_time")
+		term.run("select a.*, b.*, 1.50 a_n, named_struct('x', null) s, null z from t a join t b on a.n = b.n;\r", "1,200 rows written to")
+		term.run("describe '"+file+"';\r",
+			`a_n +│ int .*a_blank +│ string .*b_n +│ int .*a_n_1 +│ decimal\(\d,\d\) .*s +│ struct<x:string> .*z +│ string `)
+		term.run("select sum(a_n + b_n), sum(a_n_1), count(s.x), count(z) from '"+file+"';\r", `│ +1438800 │ +1800.0+ │ +0 │ +0 │`)
+
+		term.run("output overwrite "+file+"; describe t;\r", "2 rows written to")
+		term.run("select concat(col_name, '|', data_type) c from '"+file+"';\r", `│ n\|int +│`)
+		term.run("output overwrite "+file+"; select n from t where n < 0;\r", "0 rows written to")
+		term.run("select count(n) from '"+file+"';\r", `│ +0 │`)
+	}
+	term.run("output names.csv; select 1 n, 2 n, 3 n_1;\r", "1 row written to")
+	if got := term.file("names.csv"); got != "n,n_2,n_1\n1,2,3\n" {
+		t.Errorf("got %q", got)
+	}
+	term.leave(ctrlD)
+}
+
 func TestPromptPagesWhatDoesNotFit(t *testing.T) {
 	t.Parallel()
 	term := startTerminal(t, t.TempDir(), "NO_COLOR=1", "PAGER=head -n 2000 >paged")

@@ -46,17 +46,19 @@ func newConsole(ctx context.Context, s *Shell) *console {
 	}
 }
 
-func (c *console) Begin(result session.Result) error {
+func (c *console) Begin(result session.Result) (err error) {
 	s, values := c.shell, c.shell.Session.Settings()
-	out, screen := c.Raw(), s.Out.screen()
 	c.shape = result.Shape
 	if s.sitting != nil && s.sitting.export != nil && result.Shape != session.Listing && !c.aside {
 		if err := s.sitting.export.open(); err != nil {
 			return err
 		}
-		c.export, values = s.sitting.export, values.Clone()
-		out, screen, values[settings.OutputFormat.Name] = c.export.partial, output.Screen{}, c.export.format
-	} else if p := s.newPager(); p != nil {
+		c.export = s.sitting.export
+		c.writer, err = c.export.newWriter(s.Session, result)
+		return err
+	}
+	out, screen := c.Raw(), s.Out.screen()
+	if p := s.newPager(); p != nil {
 		p.onStart, p.chops = c.eraseBars, output.IsBox(screen, values, result)
 		out, screen.Scrolls = p, true
 		c.mu.Lock()

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hivesh/hivesh/cmd/hivesh/shell/output"
 	"github.com/hivesh/hivesh/lang/settings"
+	"github.com/hivesh/hivesh/runtime/session"
 )
 
 // export is a file that the next result goes to. The rows are written beside it, so that it appears whole or not at all.
@@ -28,7 +29,11 @@ var (
 
 	formatsByExtension = map[string]string{
 		".csv": "csv", ".tsv": "tsv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".md": "markdown", ".txt": "table",
+		".parquet": "parquet", ".orc": "orc", ".avro": "avro",
 	}
+
+	// typedFormats are those of tables whose files name and type their own columns.
+	typedFormats = []string{"parquet", "orc", "avro"}
 )
 
 // chooseOutput is the command output. With no file, it takes back an earlier one.
@@ -43,10 +48,9 @@ func (s *Shell) chooseOutput(args string) error {
 	}
 	x := &export{typed: parts[2] + parts[3] + parts[4], overwrites: parts[1] != ""}
 	x.format = cmp.Or(strings.ToLower(parts[5]), formatsByExtension[strings.ToLower(filepath.Ext(x.typed))])
-	formats := slices.DeleteFunc(slices.Clone(settings.OutputFormat.Choices()), func(f string) bool { return f == "auto" })
+	formats := slices.DeleteFunc(slices.Concat(settings.OutputFormat.Choices(), typedFormats), func(f string) bool { return f == "auto" })
 	if !slices.Contains(formats, x.format) {
-		return fmt.Errorf("name one of these formats after the file: %s. INSERT OVERWRITE LOCAL DIRECTORY … STORED AS writes those of tables",
-			strings.Join(formats, ", "))
+		return fmt.Errorf("name one of these formats after the file: %s", strings.Join(formats, ", "))
 	}
 	if x.path = x.typed; strings.HasPrefix(x.path, "~/") {
 		x.path = filepath.Join(os.Getenv("HOME"), x.path[1:])
@@ -101,6 +105,16 @@ func (x *export) open() error {
 		return fmt.Errorf("cannot write %s: %w", x.typed, failure.Err)
 	}
 	return err
+}
+
+// newWriter returns what writes a result to the open file.
+func (x *export) newWriter(s *session.Session, result session.Result) (output.Writer, error) {
+	if slices.Contains(typedFormats, x.format) {
+		return output.NewTyped(x.partial, s, x.format, result)
+	}
+	values := s.Settings().Clone()
+	values[settings.OutputFormat.Name] = x.format
+	return output.New(x.partial, output.Screen{}, values, result), nil
 }
 
 func (x *export) commit() error {

@@ -7,6 +7,7 @@ package output
 import (
 	"bytes"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -64,6 +65,26 @@ func New(out io.Writer, screen Screen, values settings.Values, result session.Re
 		return unpadded{writer}
 	}
 	return writer
+}
+
+// NewTyped returns a writer of a file that types its own values, such as Parquet.
+func NewTyped(out io.Writer, s *session.Session, format string, result session.Result) (Writer, error) {
+	names := shortNames(result.Columns)
+	for i, name := range names {
+		names[i] = strings.ReplaceAll(name, ".", "_") // readers take a dot for a path into a struct
+	}
+	columns := slices.Clone(result.Columns)
+	for i, name := range distinct(names) {
+		columns[i].Name = name
+	}
+	file, err := s.NewTypedFile(out, format, columns)
+	switch {
+	case err != nil:
+		return nil, err
+	case result.Shape == session.Padded:
+		return unpadded{file}, nil
+	}
+	return file, nil
 }
 
 func formatFor(screen Screen, values settings.Values) string {
@@ -130,16 +151,31 @@ func shortNames(columns []session.Column) []string {
 	for _, column := range columns {
 		uses[short(column.Name)]++
 	}
-	names, taken := make([]string, len(columns)), map[string]int{}
+	names := make([]string, len(columns))
 	for i, column := range columns {
 		names[i] = column.Name
 		if uses[short(column.Name)] == 1 {
 			names[i] = short(column.Name)
 		}
-		taken[column.Name]++
-		if taken[column.Name] > 1 {
-			names[i] += "_" + strconv.Itoa(taken[column.Name]-1)
+	}
+	return distinct(names)
+}
+
+// distinct numbers, in place, each name that has come before, and passes over numbers that would give another's name.
+func distinct(names []string) []string {
+	taken, next := map[string]bool{}, map[string]int{}
+	for _, name := range names {
+		taken[name] = true
+	}
+	for i, name := range names {
+		if next[name] == 0 {
+			next[name] = 1
+			continue
 		}
+		for ; taken[names[i]]; next[name]++ {
+			names[i] = name + "_" + strconv.Itoa(next[name])
+		}
+		taken[names[i]] = true
 	}
 	return names
 }
