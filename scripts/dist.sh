@@ -20,10 +20,15 @@ go build -trimpath -o "$work/hivesh" ./cmd/hivesh
 for platform in $platforms; do
 	os=${platform%/*} arch=${platform#*/}
 	name=hivesh-$version-$os-$arch
-	mkdir "$work/$name"
+	mkdir "$work/$name" "$work/$name/bin"
 	GOOS=$os GOARCH=$arch go build -trimpath -ldflags "-s -w -X main.version=$version" -o "$work/$name/hivesh" ./cmd/hivesh
 	cp -R ./*.md docs "$work/completions" "$work/$name"
+	ln -s ../hivesh "$work/$name/bin/hivesh"
+	GOOS=$os GOARCH=$arch scripts/licenses "$work/$name/licenses"
 	tar -C "$work" -czf "dist/$name.tar.gz" "$name"
+	if [ "$platform" = "$(go env GOHOSTOS)/$(go env GOHOSTARCH)" ]; then
+		scripts/try-archive "dist/$name.tar.gz"
+	fi
 	echo "dist/$name.tar.gz"
 done
 
