@@ -61,7 +61,7 @@ func newDiffCommand(start *startup) *cobra.Command {
 	flags.Float64Var(&d.options.Tolerance, "tolerance", 0, "let doubles differ by this `SHARE` (default 1e-12 for queries and jobs)")
 	flags.IntVar(&d.options.Samples, "samples", 5, "show `N` rows of each kind")
 	flags.StringSliceVar(&d.releases, "releases", nil, "run the jobs under these two `RELEASES` of Hive, as in 3.1,4")
-	flags.StringVar(&d.format, "format", "text", "print text or json")
+	flags.StringVar(&d.format, "format", "text", "print `FORMAT`: text, json")
 	flags.StringArrayVarP(&d.initFiles, "init", "i", nil, "first run `FILE`")
 	return cmd
 }

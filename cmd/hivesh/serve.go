@@ -38,7 +38,7 @@ func newServeCommand(start *startup) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve HiveServer2's protocol and a web page",
-		Long: "serve takes JDBC, ODBC and Python clients on port 10000, and has a web page on port 10002.\n" +
+		Long: "serve takes beeline, JDBC and Python clients on port 10000, and has a web page on port 10002.\n" +
 			"With --metastore, Spark, Hive and PyIceberg find the warehouse's tables on port 9083.",
 		Example: `  hivesh serve --warehouse :temp:
   hivesh serve --metastore
