@@ -98,7 +98,11 @@ func Encoding(files storage.FileSystem, path, given string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if format.StartsWith(file, "\xff\xfe") || format.StartsWith(file, "\xfe\xff") {
+	var mark [2]byte
+	if err := format.ReadAt(file, mark[:], 0); err != nil && !errors.Is(err, format.ErrTruncated) {
+		return "", errors.Join(err, file.Close())
+	}
+	if mark == [2]byte{0xff, 0xfe} || mark == [2]byte{0xfe, 0xff} {
 		given = "UTF-16"
 	}
 	return given, file.Close()
