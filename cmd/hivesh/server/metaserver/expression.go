@@ -1,11 +1,8 @@
 package metaserver
 
 import (
-	"encoding/binary"
 	"fmt"
-	"strconv"
 	"strings"
-	"time"
 )
 
 // Hive chooses partitions by a tree of Java objects, which Kryo has written field by field, in the order of their
@@ -18,7 +15,7 @@ type node struct {
 	operands []*node
 	column   string
 	constant string
-	of       string // the name of its type, without parameters
+	of       string // the name of its type, without a length
 }
 
 func (k partitionKeys) readExpression(data string) (test, error) {
@@ -137,51 +134,15 @@ func (r *kryo) function() string {
 func (r *kryo) typeName() string {
 	class := r.class()
 	return r.shared(func() string {
-		if class == typePackage+"VarcharTypeInfo" || class == typePackage+"CharTypeInfo" {
+		var digits string
+		switch class {
+		case typePackage + "VarcharTypeInfo", typePackage + "CharTypeInfo":
 			r.signed() // its length
-		} else {
+		case typePackage + "DecimalTypeInfo": // a constant of another scale would be rounded to its key's
+			digits = fmt.Sprintf("(%d,%d)", r.signed(), r.signed())
+		default:
 			r.require(class == typePackage+"PrimitiveTypeInfo")
 		}
-		return r.shared(r.text)
+		return r.shared(r.text) + digits
 	})
-}
-
-func (r *kryo) constant() string {
-	switch r.class() {
-	case "string":
-		return r.shared(r.text)
-	case valuePackage + "HiveVarchar", valuePackage + "HiveChar":
-		return r.shared(func() string { return r.shared(r.text) })
-	case "boolean":
-		return strconv.FormatBool(r.bytes(1)[0] != 0)
-	case "byte":
-		return strconv.Itoa(int(int8(r.bytes(1)[0])))
-	case "short":
-		return strconv.Itoa(int(r.short()))
-	case "int", "long":
-		return strconv.FormatInt(r.signed(), 10)
-	case valuePackage + "Date":
-		return r.shared(func() string { return r.shared(r.localDate) })
-	case "java.sql.Date":
-		r.require(!r.newer)
-		return r.shared(r.midnight)
-	}
-	r.require(false)
-	return ""
-}
-
-func (r *kryo) localDate() string {
-	if r.newer {
-		return fmt.Sprintf("%04d-%02d-%02d", r.unsigned(), r.bytes(1)[0], r.bytes(1)[0])
-	}
-	day, month := r.short(), r.short()
-	return fmt.Sprintf("%04d-%02d-%02d", r.signed(), month, day)
-}
-
-// midnight reads Hive 2's date, which is the start of a day in the client's zone. Near the date line, it could be either of two.
-func (r *kryo) midnight() string {
-	moment := time.UnixMilli(int64(binary.BigEndian.Uint64(r.bytes(8)))).UTC()
-	sinceMidnight := moment.Sub(moment.Truncate(24 * time.Hour))
-	r.require(moment.Year() > 1900 && (sinceMidnight < 10*time.Hour || sinceMidnight > 12*time.Hour))
-	return moment.Round(24 * time.Hour).Format(time.DateOnly)
 }

@@ -17,6 +17,8 @@ var sampleKeys = partitionKeys{
 		{Name: "ds", Type: types.Date}, {Name: "hr", Type: types.Int}, {Name: "kind", Type: types.String},
 		{Name: "b", Type: types.BigInt}, {Name: "s", Type: types.SmallInt}, {Name: "t", Type: types.TinyInt},
 		{Name: "o", Type: types.Boolean}, {Name: "v", Type: types.Varchar(9)}, {Name: "c", Type: types.Char(3)},
+		{Name: "d", Type: types.Decimal(38, 9)}, {Name: "d2", Type: types.Decimal(5, 0)},
+		{Name: "f", Type: types.Float}, {Name: "g", Type: types.Double}, {Name: "ts", Type: types.Timestamp},
 	},
 	null: catalog.DefaultPartition, parsed: map[spelling]*vector.Vector{},
 }
@@ -27,10 +29,10 @@ func chosenBy(passes test, err error) (letters string) {
 		return err.Error()
 	}
 	for i, values := range [][]string{
-		{"2024-01-30", "9", "a/b", "5000000000", "300", "4", "true", "vé", "c"},
-		{"2024-1-31", "010", `it's (a+b)`, "2", "299", "4", "true", "vé", "c  "},
-		{"2024-02-01", "-3", "né", "2", "300", "4", "true", "v", "c"},
-		slices.Repeat([]string{catalog.DefaultPartition}, 9),
+		{"2024-01-30", "9", "a/b", "5000000000", "300", "4", "true", "vé", "c", "1.50", "100", "0.1", "-2.4", "2024-01-31 10:20:30.123456789"},
+		{"2024-1-31", "010", `it's (a+b)`, "2", "299", "4", "true", "vé", "c  ", "-12345678901234567890.12345679", "100", "0.1", "-2.5", "2024-02-01 09:05:07.0"},
+		{"2024-02-01", "-3", "né", "2", "300", "4", "true", "v", "c", "-12345678901234567890.123456789", "100", "0.2", "0", "2024-02-01 10:00:00"},
+		slices.Repeat([]string{catalog.DefaultPartition}, 14),
 	} {
 		if passes(values) {
 			letters += string(rune('A' + i))

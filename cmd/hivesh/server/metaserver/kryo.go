@@ -6,12 +6,14 @@ import (
 )
 
 // registered names the classes that Kryo writes by number.
-var registered = map[uint64]string{0: "null", 2: "int", 3: "string", 5: "boolean", 6: "byte", 8: "short", 9: "long", 12: "java.sql.Date"}
+var registered = map[uint64]string{
+	0: "null", 2: "int", 3: "string", 4: "float", 5: "boolean", 6: "byte", 8: "short", 9: "long", 10: "double", 12: "java.sql.Date",
+}
 
 // kryo reads until something is not as expected, and then gives zero values.
 type kryo struct {
 	data    string
-	newer   bool // it is Hive 4's, which names the class of the root, and spells lists, shorts and dates in other ways
+	newer   bool // it is Hive 4's, which names the class of the root, and spells lists, numbers and times in other ways
 	failed  bool
 	classes []string  // those that have been named
 	objects []*string // those that later ones may refer to. The nodes, lists and functions are nil
@@ -48,12 +50,15 @@ func (r *kryo) signed() int64 {
 	return int64(n>>1) ^ -int64(n&1)
 }
 
-func (r *kryo) short() int16 {
+// order is that of the numbers of a fixed width.
+func (r *kryo) order() binary.ByteOrder {
 	if r.newer {
-		return int16(binary.LittleEndian.Uint16(r.bytes(2)))
+		return binary.LittleEndian
 	}
-	return int16(binary.BigEndian.Uint16(r.bytes(2)))
+	return binary.BigEndian
 }
+
+func (r *kryo) short() int16 { return int16(r.order().Uint16(r.bytes(2))) }
 
 // flagged is a number whose first byte has a flag and only six of its bits.
 func (r *kryo) flagged() (n uint64, flag bool) {
