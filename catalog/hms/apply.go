@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hivesh/hivesh/catalog/metastore"
+	"github.com/hivesh/hivesh/catalog/warehouse"
 	"github.com/hivesh/hivesh/lang/lists"
 )
 
@@ -53,21 +54,24 @@ func (s *Store) Apply(ctx context.Context, changes []metastore.Change) error {
 			records = append(records, change)
 		}
 	}
-	if len(records) == 0 {
+	w := &writer{Store: s, ctx: context.WithoutCancel(ctx)}
+	if id != "" && !slices.ContainsFunc(c.ending.Intents, func(put metastore.PutIntent) bool { return put.Intent.ID == id }) {
+		if err := w.findIntent(id); err != nil {
+			return err
+		}
+	}
+	if len(records)+len(w.intent.Flagged) == 0 {
 		return s.journal.Apply(ctx, changes)
 	}
-	w := &writer{Store: s, ctx: context.WithoutCancel(ctx)}
 	p, err := s.plan(w.ctx, records)
 	if err == nil {
 		c.edits, err = p.ordered()
-	}
-	if err == nil {
-		err = w.findIntent(id)
 	}
 	if err != nil {
 		return err
 	}
 	s.distrustOvertaken(c.edits)
+	w.keepFlags(c.edits)
 	if err := w.note(&c); err != nil {
 		return err
 	}
@@ -83,7 +87,7 @@ func (s *Store) Settle(ctx context.Context, intent metastore.Intent, refilled fu
 	}
 	w := &writer{Store: s, ctx: context.WithoutCancel(ctx), intent: intent, refilled: refilled}
 	if c.back {
-		err = w.takeBack(c)
+		happened, err = w.takeBack(c)
 	} else if err = w.findSwaps(c.edits); err == nil {
 		happened, err = w.run(c, w.resume)
 	}
@@ -127,10 +131,11 @@ func (w *writer) run(c commit, step func([]edit) error) (happened bool, _ error)
 		}
 		switch silent := errors.Is(err, errSilent); {
 		case silent && w.swapped:
-			return false, errors.Join(errMayHaveHappened, err)
+			return false, errors.Join(warehouse.ErrUnsettled, err)
 		case silent && recovering:
 			return false, err
-		case w.swapped:
+		case w.swapped && (failures != nil || errors.Is(err, errUntold) || w.mayHaveMade && !errors.Is(err, metastore.ErrChanged)):
+			// A swap that may have been made, or may yet arrive, needs its files.
 			failures = errors.Join(failures, err)
 			continue
 		case !recovering && !w.mayHaveMade:
@@ -138,7 +143,19 @@ func (w *writer) run(c commit, step func([]edit) error) (happened bool, _ error)
 		case !recovering:
 			c.edits = c.edits[:tried]
 		}
-		return false, errors.Join(err, w.turnBack(c))
+		happened, backErr := w.turnBack(c)
+		if happened {
+			return true, errors.Join(backErr, errors.New(err.Error())) // as in finish
+		}
+		return false, errors.Join(err, backErr)
+	}
+	return w.finish(c, failures)
+}
+
+// finish drops the intent of a commit that has happened, but for the calls that failed.
+func (w *writer) finish(c commit, failures error) (happened bool, _ error) {
+	if err := w.unflag(); err != nil {
+		return false, errors.Join(warehouse.ErrUnsettled, err)
 	}
 	if err := w.journal.Apply(w.ctx, c.ending.changes(w.intent.ID)); err != nil {
 		return false, err
@@ -150,31 +167,31 @@ func (w *writer) run(c commit, step func([]edit) error) (happened bool, _ error)
 	return true, nil
 }
 
-var errMayHaveHappened = errors.New("the statement may have taken effect, and the next one to use its tables will finish it")
-
-func (w *writer) turnBack(c commit) error {
+func (w *writer) turnBack(c commit) (happened bool, _ error) {
 	c.back = true
 	if err := w.note(&c); err != nil {
-		return err
+		return false, err
 	}
 	return w.takeBack(c)
 }
 
 // takeBack leaves the intent with only its files to undo. A call that the service refuses cannot be helped, and must not
-// keep the table from all use.
-func (w *writer) takeBack(c commit) error {
+// keep the table from all use. But a pointer that stays needs its files, so the rest of the commit then stays too.
+func (w *writer) takeBack(c commit) (happened bool, _ error) {
 	defer w.survey.forget(c.edits)
 	var refused error
 	for _, batch := range slices.Backward(batches(c.edits)) {
 		if err := w.undo(batch); errors.Is(err, errSilent) {
-			return err
+			return false, err
+		} else if err != nil && batch[0].swapsPointer() {
+			return w.finish(c, err)
 		} else if err != nil && refused == nil {
 			refused = errors.Join(errors.New("some of the statement's changes remain in the Hive metastore"), err)
 		}
 	}
 	if err := w.note(nil); err != nil {
-		return err
+		return false, err
 	}
 	w.settled = true
-	return refused
+	return false, refused
 }

@@ -18,6 +18,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/apache/thrift/lib/go/thrift"
@@ -25,6 +26,7 @@ import (
 	"github.com/hivesh/hivesh/catalog/hms/wire"
 	"github.com/hivesh/hivesh/catalog/metastore"
 	"github.com/hivesh/hivesh/catalog/network"
+	"github.com/hivesh/hivesh/catalog/warehouse"
 )
 
 // Client makes one call at a time, on a connection that it opens on first use.
@@ -36,6 +38,7 @@ type Client struct {
 	mu     sync.Mutex
 	conn   net.Conn
 	thrift *thrift.TStandardClient
+	socket atomic.Pointer[net.Conn] // by which another goroutine can end a call
 }
 
 // NewClient checks a configuration. It does not connect.
@@ -120,27 +123,62 @@ func (c *Client) find(ctx context.Context, absent int16, method string, args ...
 // read calls a method that can be repeated.
 func (c *Client) read(ctx context.Context, method string, args ...wire.Value) (result wire.Value, err error) {
 	err = c.retrier.Do(ctx, func() (err error) {
-		result, err = c.call(method, args...)
+		result, err = c.call(ctx, method, args...)
 		return err
 	})
 	return result, err
 }
 
 // call makes one attempt.
-func (c *Client) call(method string, args ...wire.Value) (result wire.Value, err error) {
+func (c *Client) call(ctx context.Context, method string, args ...wire.Value) (result wire.Value, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	ended := c.watch(ctx, method)
 	if c.conn == nil {
 		err = c.connect()
 	}
 	if err == nil {
 		result, err = c.exchange(method, args...)
 	}
-	if err != nil && unanswered(err) {
+	if err = cmp.Or(ended(), err); err != nil && unanswered(err) {
 		_ = c.disconnect() // it is broken already
 		return result, fmt.Errorf("the Hive metastore at %s %w: %w", c.Name(), errSilent, err)
 	}
 	return result, err
+}
+
+// slowAfter is how long a call lasts before the user hears of it, and before the end of its statement ends it.
+// A quick call is let finish, so that a cancelled statement can still clean up.
+const slowAfter = 10 * time.Second
+
+// watch looks after a call until ended is called, which fails if it has cut the connection.
+func (c *Client) watch(ctx context.Context, method string) (ended func() error) {
+	patience, limit := slowAfter, ""
+	if timeout := c.config.Timeout; timeout > 0 {
+		patience, limit = min(patience, timeout/2), fmt.Sprintf(" up to %v", timeout)
+	}
+	answered, outcome := make(chan struct{}), make(chan error)
+	timer := time.AfterFunc(patience, func() {
+		defer close(outcome)
+		if ctx.Err() == nil {
+			warehouse.Notify(ctx, fmt.Sprintf("Waiting%s for the Hive metastore at %s to answer %s.", limit, c.Name(), method))
+		}
+		select {
+		case <-answered:
+		case <-ctx.Done():
+			if socket := c.socket.Load(); socket != nil {
+				_ = (*socket).Close() // the call then fails
+			}
+			outcome <- ctx.Err()
+		}
+	})
+	return func() error {
+		if timer.Stop() {
+			return nil
+		}
+		close(answered)
+		return <-outcome
+	}
 }
 
 func (c *Client) exchange(method string, args ...wire.Value) (wire.Value, error) {

@@ -78,8 +78,8 @@ func (e edit) target() key {
 
 func (e edit) renames() bool { return e.target() != e.key }
 
-// swapsPointer reports whether the edit commits to a table whose record points to its metadata. That is never taken
-// back, since another engine may build on it at once.
+// swapsPointer reports whether the edit commits to a table whose record points to its metadata. Another engine may
+// build on that at once.
 func (e edit) swapsPointer() bool {
 	return e.verb() == alters && e.pointer(e.before) != "" && e.pointer(e.after) != e.pointer(e.before)
 }

@@ -1,6 +1,7 @@
 package hms
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"errors"
@@ -24,7 +25,7 @@ const (
 type lease struct {
 	what    string
 	renew   func() error
-	release func() error
+	release func(context.Context) error
 
 	mu      sync.Mutex
 	renewed time.Time // by the wall clock, which goes on while the machine sleeps
@@ -32,7 +33,7 @@ type lease struct {
 	timer   *time.Timer // nil once it is closed
 }
 
-func newLease(what string, renew, release func() error) *lease {
+func newLease(what string, renew func() error, release func(context.Context) error) *lease {
 	l := &lease{what: what, renew: renew, release: release, renewed: time.Now().Round(0)}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -75,14 +76,21 @@ func (l *lease) check() error {
 	return nil
 }
 
-// Close does not fail, since what it cannot release goes silent.
+// letGo neither fails nor waits for long, since what it cannot release goes silent.
+func letGo(release func(context.Context) error) {
+	ctx, cancel := context.WithTimeout(context.Background(), slowAfter)
+	defer cancel()
+	_ = release(ctx)
+}
+
+// Close implements [warehouse.Lease].
 func (l *lease) Close() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.timer != nil {
 		l.timer.Stop()
 		l.timer = nil
-		_ = l.release()
+		letGo(l.release)
 	}
 	return nil
 }

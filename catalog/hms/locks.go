@@ -68,7 +68,7 @@ func (l *locker) findMissing(ctx context.Context, err error) bool {
 	if l.working.Load() || !isFailure(err) {
 		return false
 	}
-	if _, err := l.show(catalog.DefaultDatabase); !isFailure(err) {
+	if _, err := l.show(ctx, catalog.DefaultDatabase); !isFailure(err) {
 		return false
 	}
 	_, err = l.client.read(ctx, "get_all_databases")
@@ -105,8 +105,8 @@ func (l *locker) request(ctx context.Context, me agent, locks ...warehouse.Lock)
 		requestComponents: wire.List(thrift.STRUCT, locks, component),
 		requestUser:       lockText(cmp.Or(l.client.user(), "?")), requestHost: lockText(cmp.Or(host, "?")), requestAgent: wire.Text(me.String()),
 	})
-	found, err := l.client.call("lock", request)
-	if errors.Is(err, errSilent) && !isFailure(err) {
+	found, err := l.client.call(ctx, "lock", request)
+	if errors.Is(err, errSilent) && !isFailure(err) && ctx.Err() == nil {
 		found, err = l.client.read(ctx, "lock", request)
 	}
 	if err == nil {
@@ -117,8 +117,8 @@ func (l *locker) request(ctx context.Context, me agent, locks ...warehouse.Lock)
 
 func lockID(id int64) wire.Value { return wire.Structure(wire.Record{1: wire.Long(id)}) }
 
-func (l *locker) unlock(id int64) error {
-	_, err := l.client.read(context.Background(), "unlock", lockID(id))
+func (l *locker) unlock(ctx context.Context, id int64) error {
+	_, err := l.client.read(ctx, "unlock", lockID(id))
 	return err
 }
 
@@ -126,7 +126,7 @@ func (l *locker) leaseOn(what string, id int64) *lease {
 	return newLease("the Hive metastore's lock on "+what, func() error {
 		_, err := l.beats.read(context.Background(), "heartbeat", lockID(id))
 		return err
-	}, func() error { return l.unlock(id) })
+	}, func(ctx context.Context) error { return l.unlock(ctx, id) })
 }
 
 // waiter is a request in the queue.
@@ -141,7 +141,8 @@ type waiter struct {
 // requests take in the opposite order, which stops the service for minutes. But it lets no request pass an earlier one,
 // granted or not. So there a waiter watches the queue, and has the lock once nothing is ahead of it.
 func (l *locker) isHive4(ctx context.Context) bool {
-	_, err := l.client.read(ctx, "get_open_txns_req", wire.Structure(wire.Record{}))
+	// The list of kinds to leave out is optional, but without it the call fails whenever a transaction is open.
+	_, err := l.client.read(ctx, "get_open_txns_req", wire.Structure(wire.Record{1: wire.List(thrift.I32, []int64{}, wire.Integer)}))
 	return err == nil
 }
 
@@ -151,7 +152,7 @@ func (l *locker) await(ctx context.Context, w waiter, state int64, stay func(hol
 	watches := state == waiting && l.isHive4(ctx)
 	for start := time.Now(); state == waiting && err == nil; {
 		if ahead.cleared = false; watches || time.Since(looked) > time.Second {
-			ahead, looked = l.lookAhead(w), time.Now()
+			ahead, looked = l.lookAhead(ctx, w), time.Now()
 			if ahead.free && (watches || ahead.passed) {
 				return l.leaseOn(w.lock.Object(), w.id), nil
 			}
@@ -176,15 +177,15 @@ func (l *locker) await(ctx context.Context, w waiter, state int64, stay func(hol
 	if err == nil && state == acquired {
 		return l.leaseOn(w.lock.Object(), w.id), nil
 	}
-	_ = l.unlock(w.id) // or else it goes silent
+	letGo(func(ctx context.Context) error { return l.unlock(ctx, w.id) })
 	if err == nil && state != waiting {
 		err = fmt.Errorf("the Hive metastore denies the lock on %s", w.lock.Object())
 	}
 	return nil, err
 }
 
-func (l *locker) show(database string) ([]wire.Record, error) {
-	found, err := l.client.call("show_locks", wire.Structure(wire.Record{}.With(wire.Record{1: lockText(database)})))
+func (l *locker) show(ctx context.Context, database string) ([]wire.Record, error) {
+	found, err := l.client.call(ctx, "show_locks", wire.Structure(wire.Record{}.With(wire.Record{1: lockText(database)})))
 	all := lists.Map(found.Fields[1].Items, func(v wire.Value) wire.Record { return v.Fields })
 	slices.SortStableFunc(all, func(a, b wire.Record) int { return cmp.Compare(a[shownID].Number, b[shownID].Number) })
 	return all, err
@@ -216,13 +217,13 @@ type outlook struct {
 //
 // Hive asks for all of a statement's tables at once, and hivesh for one after the other. So all that are ahead may
 // themselves be waiting for a lock that the waiter has. None of them can start before it ends, and it passes them.
-func (l *locker) lookAhead(w waiter) (ahead outlook) {
+func (l *locker) lookAhead(ctx context.Context, w waiter) (ahead outlook) {
 	database := w.lock.Database
 	if slices.ContainsFunc(w.holding, func(held warehouse.Lock) bool { return held.Database != database }) {
 		database = ""
 	}
-	all, _ := l.show(database) // the wait goes on without a name
-	var now int64              // by the service's clock, by which this request has just been heard from
+	all, _ := l.show(ctx, database) // the wait goes on without a name
+	var now int64                   // by the service's clock, by which this request has just been heard from
 	behindUs := map[int64]bool{}
 	for _, r := range all {
 		if id := r[shownID].Number; id == w.id {
@@ -238,7 +239,7 @@ func (l *locker) lookAhead(w waiter) (ahead outlook) {
 			continue
 		}
 		switch who, ours := parseAgent(r[shownAgent].Text); {
-		case ours && (who == w.agent || who.isDead(time.Duration(now-r[shownHeard].Number)*time.Millisecond)) && l.unlock(other) == nil:
+		case ours && (who == w.agent || who.isDead(time.Duration(now-r[shownHeard].Number)*time.Millisecond)) && l.unlock(ctx, other) == nil:
 			gone[other] = true
 		case behindUs[other]:
 			ahead.passed = true
@@ -269,9 +270,18 @@ func holderOf(shown wire.Record) warehouse.Holder {
 
 // Holders implements [warehouse.Service].
 func (s *Store) Holders(ctx context.Context) ([]warehouse.Holder, error) {
-	all, err := s.locks.show("")
+	all, err := s.locks.show(ctx, "")
 	if err != nil && s.locks.findMissing(ctx, err) {
 		return nil, nil
 	}
-	return lists.Map(slices.DeleteFunc(all, func(r wire.Record) bool { return r[shownState].Number != acquired }), holderOf), err
+	var holders []warehouse.Holder
+	for i, r := range all {
+		holder := holderOf(r)
+		inTheWay := func(earlier wire.Record) bool { return conflicts(earlier, holder.Locks[0]) }
+		// A shell that watched the queue has its lock, though the service still shows it waiting.
+		if r[shownState].Number == acquired || holder.Process != 0 && !slices.ContainsFunc(all[:i], inTheWay) {
+			holders = append(holders, holder)
+		}
+	}
+	return holders, err
 }

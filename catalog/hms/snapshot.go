@@ -49,8 +49,8 @@ func (s *Store) Snapshot(ctx context.Context) (warehouse.Snapshot, error) {
 	m.leases = []*lease{newLease("the transaction in the Hive metastore", func() error {
 		_, err := m.beats.read(context.Background(), "heartbeat", wire.Structure(wire.Record{2: wire.Long(m.id)}))
 		return err
-	}, func() error {
-		_, err := m.client.read(context.Background(), "commit_txn", wire.Structure(wire.Record{1: wire.Long(m.id)}))
+	}, func(ctx context.Context) error {
+		_, err := m.client.read(ctx, "commit_txn", wire.Structure(wire.Record{1: wire.Long(m.id)}))
 		return err
 	})}
 	const last, unfinished, aborted = 1, 2, 4
@@ -110,7 +110,7 @@ func (m *snapshot) Visible(ctx context.Context, table catalog.TableName) (*wareh
 	oldest := wire.Value{Kind: thrift.MAP, Key: thrift.STRING, Item: thrift.I64, Items: []wire.Value{
 		wire.Text(table.String()), wire.Long(firstOpen(writes, writes.Last+1)),
 	}}
-	if _, err := m.client.call("add_write_ids_to_min_history", wire.Long(m.id), oldest); err != nil && !isUnknownMethod(err) {
+	if _, err := m.client.call(ctx, "add_write_ids_to_min_history", wire.Long(m.id), oldest); err != nil && !isUnknownMethod(err) {
 		return nil, err
 	}
 	return &warehouse.Visible{Writes: writes, Transactions: m.transactions}, nil

@@ -49,6 +49,18 @@ func (s standIn) lock(ctx context.Context, lock warehouse.Lock, stay func(holder
 	}
 }
 
+// AwaitWriter implements [warehouse.Service].
+func (s *Store) AwaitWriter(ctx context.Context, lock warehouse.Lock, stay func(holder string) bool) error {
+	if !s.locks.missing.Load() {
+		return nil
+	}
+	held, err := standIn{&s.locks}.lock(ctx, lock, stay)
+	if held == nil {
+		return err
+	}
+	return held.Close()
+}
+
 func (s standIn) create(ctx context.Context, client *Client, name string, me agent) error {
 	host, _ := os.Hostname() // it is only shown
 	_, err := client.read(ctx, "create_type", wire.Structure(wire.Record{
@@ -147,7 +159,7 @@ func (s standIn) leaseOn(what, name string, me agent) *lease {
 			beats++
 		}
 		return err
-	}, func() (err error) {
+	}, func(ctx context.Context) (err error) {
 		for beat := range min(beats, 2) {
 			err = errors.Join(err, s.drop(ctx, s.client, beatName(name, beat)))
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/catalog/hms/wire"
 	"github.com/hivesh/hivesh/catalog/metastore"
+	"github.com/hivesh/hivesh/catalog/warehouse"
 )
 
 // Hive answers count(*), min and max from a record alone if its COLUMN_STATS_ACCURATE allows that. So the flag is gone
@@ -37,7 +38,9 @@ func (s *Store) Expect(ctx context.Context, changes []metastore.Change) error {
 // distrustOvertaken drops the flag from the records that an engine which takes no lock has changed while the files moved.
 func (s *Store) distrustOvertaken(edits []edit) {
 	for i, e := range edits {
-		if expected, ok := s.expected.LoadAndDelete(e.key); ok && e.verb() == alters && !maps.Equal(expected.(map[string]string), e.properties(e.before)) {
+		found := e.properties(e.before)
+		delete(found, warehouse.UnfinishedWrite)
+		if expected, ok := s.expected.LoadAndDelete(e.key); ok && e.verb() == alters && !maps.Equal(expected.(map[string]string), found) {
 			edits[i].after = distrusting(e.key, e.after).after
 		}
 	}

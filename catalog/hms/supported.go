@@ -1,15 +1,13 @@
 package hms
 
 import (
-	"strings"
-
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/catalog/hms/wire"
+	"github.com/hivesh/hivesh/catalog/warehouse"
 )
 
 // checkSupported refuses a table whose rows are not simply those of the files in its folder.
 func checkSupported(t *catalog.Table) error {
-	provider := t.Properties["spark.sql.sources.provider"]
 	switch {
 	case t.Kind != catalog.Managed && t.Kind != catalog.External && t.Kind != catalog.View:
 		return wire.Unsupported("it is a " + string(t.Kind))
@@ -21,8 +19,9 @@ func checkSupported(t *catalog.Table) error {
 		return wire.Unsupported("it is kept by " + t.Properties[catalog.HandlerProperty])
 	case t.Properties["table_type"] != "":
 		return wire.Unsupported("it is a table of " + t.Properties["table_type"])
-	case provider != "" && strings.Contains(t.Format.Input, "SequenceFile"):
-		return wire.Unsupported("Spark keeps it as " + provider + " in a way of its own, which Hive cannot read either")
+	}
+	if err := warehouse.CheckSparkFormat(t); err != nil {
+		return wire.Unsupported(err.Error())
 	}
 	return nil
 }

@@ -83,6 +83,7 @@ func (c *Client) connectTo(server string, login *kerberos.Login) (err error) {
 	if c.conn, err = network.Dialer(c.config.Timeout).DialContext(context.Background(), "tcp", server); err != nil {
 		return err
 	}
+	c.socket.Store(new(c.conn))
 	host, _, _ := net.SplitHostPort(server) // it has been dialled
 	if c.config.Security.tls {
 		if err := c.startTLS(host); err != nil {

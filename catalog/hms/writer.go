@@ -23,7 +23,7 @@ type writer struct {
 	refilled func(location string) (bool, error)
 
 	mayHaveMade bool // a call for the present batch got no refusal
-	swapped     bool // a pointer may have moved, so there is no way back
+	swapped     bool // a pointer may have moved, and other engines may have seen it
 	settled     bool // the journal no longer holds the commit
 }
 
@@ -37,7 +37,7 @@ func (w *writer) make(batch []edit) error {
 		return nil
 	}
 	method, args := callFor(batch)
-	_, err := w.client.call(method, args...)
+	_, err := w.client.call(w.ctx, method, args...)
 	if err == nil || errors.Is(err, errSilent) {
 		w.mayHaveMade, w.swapped = true, w.swapped || e.swapsPointer()
 	}
@@ -89,7 +89,12 @@ func (w *writer) resume(batch []edit) error {
 
 // undo takes back what was made of a batch.
 func (w *writer) undo(batch []edit) error {
-	return w.converge(lists.Map(batch, edit.target), func(i int, now wire.Record) (edit, error) { return batch[i].inverse(now), nil })
+	return w.converge(lists.Map(batch, edit.target), func(i int, now wire.Record) (edit, error) {
+		if batch[i].swapsPointer() {
+			return batch[i].swapBack(now)
+		}
+		return batch[i].inverse(now), nil
+	})
 }
 
 // converge reads some records, and makes the edits that they call for. A call that was thought lost may arrive in
@@ -168,8 +173,10 @@ func (e edit) remainingSwap(now wire.Record) (nothing edit, _ error) {
 	case previous == from:
 		return nothing, fmt.Errorf("%s: %w", e.TableName, metastore.ErrChanged)
 	}
-	return nothing, fmt.Errorf("other engines have committed to %s since, so its history must tell whether this statement did", e.TableName)
+	return nothing, fmt.Errorf("other engines have committed to %s since, so %w", e.TableName, errUntold)
 }
+
+var errUntold = errors.New("its history must tell whether this statement did")
 
 // findSwaps notes whether the process that is gone may have moved a pointer.
 func (w *writer) findSwaps(edits []edit) error {
@@ -184,6 +191,18 @@ func (w *writer) findSwaps(edits []edit) error {
 	return nil
 }
 
+// swapBack is [edit.inverse] for a pointer. Other engines commit under the lock that we hold, or else only if the pointer is
+// the one that they read, so none builds on a commit that has been taken back.
+func (e edit) swapBack(now wire.Record) (nothing edit, _ error) {
+	if e.pointer(now) == e.pointer(e.after) {
+		return edit{key: e.key, before: now, after: e.before}, nil
+	}
+	if left, err := e.remainingSwap(now); now == nil || left.after != nil || errors.Is(err, metastore.ErrChanged) {
+		return nothing, nil
+	}
+	return nothing, fmt.Errorf("another engine has committed to %s since, so this statement's commit to it cannot be taken back", e.TableName)
+}
+
 // inverse takes an edit back, given the record that is now under its target. One that others have written to stays, but
 // is about to lose our files.
 func (e edit) inverse(now wire.Record) (nothing edit) {
@@ -193,7 +212,7 @@ func (e edit) inverse(now wire.Record) (nothing edit) {
 		if now == nil {
 			return back
 		}
-	case now == nil || e.swapsPointer() || sameRecord(now, e.before):
+	case now == nil || sameRecord(now, e.before):
 	case e.renames():
 		if !e.isSuccessor(now, e.before) {
 			back.after = withName(now, e.before)

@@ -23,6 +23,7 @@ type intentRecord struct {
 	Stamps  []stampRecord `json:"stamps,omitempty"`
 	Scratch uint64        `json:"scratch,omitempty"`
 	Calls   []byte        `json:"calls,omitempty"`
+	Flagged [][2]string   `json:"flagged,omitempty"`
 }
 
 type stampRecord struct {
@@ -83,6 +84,7 @@ func (c codec) encodeIntent(i Intent) intentRecord {
 	return intentRecord{
 		Locks: i.Locks, Folders: lists.Map(i.Folders, c.encodeBytes), Removed: moves(i.Removed), Added: moves(i.Added), Objects: objects,
 		Stamps: lists.Map(i.Stamps, c.encodeStamp), Scratch: i.Scratch, Calls: i.Calls,
+		Flagged: lists.Map(i.Flagged, func(name catalog.TableName) [2]string { return [2]string{name.Database, name.Table} }),
 	}
 }
 
@@ -95,6 +97,7 @@ func (c codec) decodeIntent(id string, r intentRecord) Intent {
 	return Intent{
 		ID: id, Locks: r.Locks, Folders: lists.Map(r.Folders, c.decodeBytes), Removed: moves(r.Removed), Added: moves(r.Added), Objects: objects,
 		Stamps: lists.Map(r.Stamps, c.decodeStamp), Scratch: r.Scratch, Calls: r.Calls,
+		Flagged: lists.Map(r.Flagged, func(name [2]string) catalog.TableName { return catalog.TableName{Database: name[0], Table: name[1]} }),
 	}
 }
 

@@ -78,6 +78,8 @@ type Intent struct {
 	// Calls is set once all of the moves are made, by a store that cannot change its records in one step. Only that
 	// store can read it, and tell whether the commit has happened.
 	Calls []byte
+	// Flagged is the tables whose records may tell of the commit, for the users of such a store who have other journals.
+	Flagged []catalog.TableName
 }
 
 // Stamp is a file or folder as a commit found it.

@@ -130,6 +130,7 @@ func (tx committer) plan(p *plan, deliveries []delivery) ([]Loaded, error) {
 			err = p.makeFolder(folder)
 		}
 	}
+	p.intent.Flagged = tx.tablesToFlag(p)
 	p.separateObjects()
 	return loaded, err
 }
@@ -182,7 +183,9 @@ func (tx committer) execute(p *plan) error {
 	}
 	if err != nil && !errors.Is(err, metastore.ErrPartial) {
 		found, undoErr := w.undo(ctx, p.intent.ID, held)
-		if undoErr != nil && recording && held.check() != nil {
+		if undoErr != nil && errors.Is(err, ErrUnsettled) {
+			return err
+		} else if undoErr != nil && recording && held.check() != nil {
 			return fmt.Errorf("%w; the statement has had all of its effect or will have none: look before you run it again", err)
 		} else if undoErr != nil {
 			return fmt.Errorf("%w; the next statement to use the table will undo this one, as that failed too: %v", err, undoErr.Error())
@@ -217,6 +220,9 @@ func (w *Warehouse) makeMoves(ctx context.Context, p *plan, held *tenure) (purge
 	both.Go(func() error { return w.sync(p.staged) })
 	err = w.config.Store.Apply(ctx, []metastore.Change{metastore.PutIntent{Intent: p.intent}})
 	if err = errors.Join(err, both.Wait()); err != nil {
+		return nil, err
+	}
+	if err := p.flag(ctx, held); err != nil {
 		return nil, err
 	}
 	if purge, err = w.moveObjects(ctx, p, held); err == nil {

@@ -2,6 +2,7 @@ package warehouse
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -69,7 +70,16 @@ func (h Holder) Who() string {
 
 // Identify gives the statement's text, which others see beside its locks, and a way to tell its user of a wait.
 func (tx *Tx) Identify(statement string, notify func(text string)) {
-	tx.statement, tx.notify = statement, notify
+	tx.statement, tx.notify, tx.ctx = statement, notify, context.WithValue(tx.ctx, notifyKey{}, notify)
+}
+
+type notifyKey struct{}
+
+// Notify tells of a wait to the user whose statement a context belongs to, if there is one.
+func Notify(ctx context.Context, text string) {
+	if notify, ok := ctx.Value(notifyKey{}).(func(string)); ok {
+		notify(text)
+	}
 }
 
 func (tx *Tx) holder(locks []Lock) Holder {

@@ -193,6 +193,14 @@ func HasSchemaFile(table *catalog.Table) bool {
 	return table.Properties[key] != "" || table.Format.Properties[key] != ""
 }
 
+// CheckSparkFormat refuses a table that Spark has made, if its record says nothing true of its files.
+func CheckSparkFormat(table *catalog.Table) error {
+	if provider := table.Properties["spark.sql.sources.provider"]; provider != "" && strings.Contains(table.Format.Input, "SequenceFile") {
+		return fmt.Errorf("Spark keeps %s as %s in a way of its own, which Hive cannot read either", table.Name, provider)
+	}
+	return nil
+}
+
 // SameFormat reports whether two formats read files alike.
 func SameFormat(a, b catalog.Format) bool {
 	return a.SameClasses(b) && maps.Equal(a.Properties, b.Properties)

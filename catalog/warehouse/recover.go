@@ -97,6 +97,11 @@ func (w *Warehouse) undo(ctx context.Context, id string, held *tenure) (found bo
 		return true, err
 	}
 	w.removeEmpty(intent.Folders)
+	if len(intent.Flagged) > 0 && w.config.Service != nil {
+		if err := w.config.Service.Flag(ctx, intent, ""); err != nil {
+			return true, err
+		}
+	}
 	return true, w.config.Store.Apply(ctx, append(kept, metastore.DropIntent{ID: id}))
 }
 

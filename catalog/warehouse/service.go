@@ -23,17 +23,25 @@ type Service interface {
 	// Lock queues for a lock for as long as stay says so. It returns nil if it has left the queue. The caller has
 	// the locks in holding, and keeps them for as long as this one.
 	Lock(ctx context.Context, lock Lock, holding []Lock, stay func(holder string) bool) (Lease, error)
+	// AwaitWriter waits, for as long as stay says so, for the holder of an exclusive lock that keeps no reader out.
+	AwaitWriter(ctx context.Context, lock Lock, stay func(holder string) bool) error
 	// Holders lists who has its locks.
 	Holders(ctx context.Context) ([]Holder, error)
 	// Expect comes before the first file of a commit moves. It refuses the changes if it can tell that it would later,
 	// and withdraws the statistics that the files are about to make false.
 	Expect(ctx context.Context, changes []metastore.Change) error
+	// Flag comes once an intent is recorded, and gives its Flagged tables the property [UnfinishedWrite]. With no
+	// text it takes that away, as the changes that drop the intent do.
+	Flag(ctx context.Context, intent metastore.Intent, text string) error
 	// Settle finishes the calls of an interrupted commit and drops its intent, or takes them back and reports false.
 	// refilled tells whether the commit took a location's folder away, and there are files in it again.
 	Settle(ctx context.Context, intent metastore.Intent, refilled func(location string) (bool, error)) (happened bool, err error)
 	// Snapshot begins a read of its transactional tables. It is nil if all of their folders are committed.
 	Snapshot(ctx context.Context) (Snapshot, error)
 }
+
+// ErrUnsettled is in the error of a commit that a [Service] will finish, and not take back.
+var ErrUnsettled = errors.New("the statement may have taken effect, and the next one to use its tables will finish it")
 
 // Lease is a lock that lasts only while its holder is heard from.
 type Lease interface {

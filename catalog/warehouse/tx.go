@@ -19,15 +19,16 @@ var ErrNotFound = metastore.ErrNotFound
 // Tx is one statement's use of the warehouse. One goroutine uses it at a time.
 // The records that it returns may share memory: clone one to change it.
 type Tx struct {
-	session *Session
-	w       *Warehouse
-	ctx     context.Context
-	values  settings.Values
-	locks   lockSet
-	scratch scratch
-	guard   *guard // made on first use
-	reads   *reads
-	mended  bool
+	session   *Session
+	w         *Warehouse
+	ctx       context.Context
+	values    settings.Values
+	locks     lockSet
+	scratch   scratch
+	guard     *guard // made on first use
+	reads     *reads
+	mended    bool
+	overlooks bool // see OverlookUnfinished
 
 	statement string
 	notify    func(text string)
@@ -211,6 +212,9 @@ func (tx *Tx) TableOfKind(name catalog.TableName, temporary bool) (*catalog.Tabl
 		}
 	}
 	table, err := tx.store(temporary).Table(tx.ctx, name)
+	if err == nil && !temporary {
+		table, err = tx.finished(table)
+	}
 	if err == nil && !temporary && table.Pointer() != "" {
 		err = tx.leaveToOtherEngines(name)
 	}

@@ -44,22 +44,15 @@ type binderCatalog struct{ Env }
 
 func (c binderCatalog) Table(name catalog.TableName) (*catalog.Table, error) {
 	table, err := c.Find(name)
-	if table == nil && err == nil {
+	if err != nil {
+		return nil, err
+	} else if table == nil {
 		return infoschema.View(name), nil
 	}
-	if provider := sparkProvider(table); provider != "" {
-		return nil, Refuse("Spark keeps %s as %s in a way of its own, which Hive cannot read either", name, provider).
-			WithHint("Have Spark make it USING PARQUET or USING ORC.")
+	if err := warehouse.CheckSparkFormat(table); err != nil {
+		return nil, Refuse("%s", err).WithHint("Have Spark make it USING PARQUET or USING ORC.")
 	}
-	return table, err
-}
-
-// sparkProvider names the format of a table that Spark has made, if its record says nothing true of its files.
-func sparkProvider(t *catalog.Table) string {
-	if t == nil || !strings.Contains(t.Format.Input, "SequenceFile") {
-		return ""
-	}
-	return t.Properties["spark.sql.sources.provider"]
+	return table, nil
 }
 
 // RequireReadable is [Env.RequireTable], but also finds the views of information_schema, and db.t.aspect.

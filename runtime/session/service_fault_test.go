@@ -3,8 +3,11 @@ package session_test
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -12,6 +15,7 @@ import (
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/catalog/faulttest"
 	"github.com/hivesh/hivesh/catalog/hms/hmstest"
+	"github.com/hivesh/hivesh/catalog/warehouse"
 	"github.com/hivesh/hivesh/lang/script"
 	"github.com/hivesh/hivesh/lang/vector"
 	"github.com/hivesh/hivesh/runtime/session"
@@ -120,13 +124,12 @@ func TestEveryFaultAmongAServicesCallsLeavesTheOldOrTheNewState(t *testing.T) {
 				step := fmt.Sprintf("%s call %d (%s) with the error %v", m.name, nth, met.Load(), err)
 				s.checkCounts(step)
 				state, said := t.state(&faulttest.Fault{}, t.probe), fmt.Sprint(err)
-				// No commit to an Iceberg table is taken back, so a refusal of the second leaves the first.
-				if strings.Contains(said, "a part of the statement") && strings.HasSuffix(t.Name(), "/two_iceberg_tables") {
-					continue
-				}
 				unknown := m.fatal || strings.Contains(said, "may have taken effect")
 				if truthful := state == t.before && err != nil || state == t.after && (err == nil || unknown); !truthful {
 					t.Errorf("after %s:%s\nbefore:%s\nafter:%s", step, state, t.before, t.after)
+				}
+				if mended := t.stateOf(s.user(), "show tables"); mended != t.state(&faulttest.Fault{}, "show tables") {
+					t.Errorf("after %s and its mending, another user sees:%s", step, mended)
 				}
 				t.checkTidy(step)
 			}
@@ -156,11 +159,123 @@ func (s shared) crash(statement string, m mishap, nth int64) {
 	s.Intercept(nil)
 }
 
+const takeAsItIs = "alter table p unset tblproperties ('" + warehouse.UnfinishedWrite + "');"
+
+// The shell dies at each step, among its files too. Another user then reads before anything is mended.
+func TestOthersNeverReadWhatAKillLeftHalfDone(t *testing.T) {
+	for name, c := range map[string]struct{ setup, statement, query string }{
+		"overwrite":        {flat, "insert overwrite table t values (2)", "select * from t"},
+		"drop":             {flat, "drop table t", "select * from t"},
+		"partitions":       {parted, "insert overwrite table p partition (k) values (3, 1), (4, 2), (5, 3)", "select * from p"},
+		"rename partition": {parted, "alter table p partition (k=1) rename to partition (k=3)", "select * from p"},
+		"drop database":    {"create database d; create table d.t as select 1 n", "drop database d cascade", "select * from d.t"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, refusals := newShared(t, hmstest.Options{}), 0
+			other := s.user()
+			read := func(in *session.Session) string { return fmt.Sprint(s.run(in, c.query)) }
+			s.reset(c.setup)
+			before := read(other)
+			s.expect(s.session(&faulttest.Fault{}), c.statement, "")
+			after := read(other)
+			for at := 1; ; at++ {
+				s.reset(c.setup)
+				fault := &faulttest.Fault{Crash: true, Cause: syscall.EIO, At: at}
+				if _, err := s.run(s.session(fault), c.statement); err == nil && fault.Steps() < at {
+					break
+				}
+				if seen := read(other); strings.Contains(seen, "was interrupted") {
+					refusals++
+				} else if seen != before && seen != after {
+					t.Errorf("after a kill at step %d, another user reads %s", at, seen)
+				}
+				if own, seen := read(s.session(&faulttest.Fault{})), read(other); seen != own || own != before && own != after {
+					t.Errorf("once a kill at step %d is mended, its user reads %s and another %s", at, own, seen)
+				}
+			}
+			if refusals == 0 {
+				t.Error("no kill came while the table was flagged")
+			}
+		})
+	}
+}
+
+func TestInterruptedWriteKeepsOtherWritersOut(t *testing.T) {
+	s := newShared(t, hmstest.Options{})
+	s.reset(parted)
+	s.crash("alter table p drop partition (k=1)", mishaps[0], 2)
+	other := s.user()
+	for _, statement := range []string{
+		"insert into p partition (k=1) values (4)", "drop table p", "alter table p rename to q", "export table p to 'out'", "create table c as select * from p",
+	} {
+		s.expectFailure(other, statement, "with old files set aside in "+s.root())
+	}
+	s.expect(other, takeAsItIs+"select * from p", "2|2")
+}
+
+func TestReaderWithNoLockWaitsForAnOverwrite(t *testing.T) {
+	s := newShared(t, hmstest.Options{NoLocks: true})
+	ann, bob := s.user(), s.user()
+	s.expect(ann, parted, "")
+	var reader sync.WaitGroup
+	var committing atomic.Bool
+	waits := make(chan struct{})
+	s.Intercept(func(method string, call func()) error {
+		if method == "get_type" && committing.CompareAndSwap(true, false) {
+			close(waits)
+		} else if method == "drop_partitions_req" {
+			committing.Store(true)
+			reader.Go(func() { s.expect(bob, "set hivesh.lock.timeout=600; select * from p; show partitions p", "2|2 k=2") })
+			<-waits
+		}
+		call()
+		return nil
+	})
+	s.expect(ann, "alter table p drop partition (k=1)", "")
+	reader.Wait()
+}
+
+func TestRefusedSwapTakesTheEarlierOneBack(t *testing.T) {
+	const both = "from t insert into i select n insert into j select n;"
+	const rows = "select 'i', n from i; select 'j', n from j; select count(*) from default.i.snapshots"
+	s := newShared(t, hmstest.Options{})
+	ann := s.user()
+	s.expect(ann, flat+"create table i (n int) stored by iceberg; create table j (n int) stored by iceberg", "")
+	refuseSecond := func(message string, meanwhile func()) {
+		var calls atomic.Int64
+		s.Intercept(func(method string, call func()) error {
+			if changesRecords(method) && calls.Add(1) == 2 {
+				meanwhile()
+				return hmstest.Refusal{Field: 1, Message: message}
+			}
+			call()
+			return nil
+		})
+	}
+	refuseSecond("Permission denied", func() {})
+	s.expectFailure(ann, both, "Permission denied")
+	s.expect(s.user(), rows, "0")
+
+	refuseSecond("The table has been modified", func() {})
+	s.expect(ann, both+rows, "1 i|1 j|1")
+
+	// An engine that takes no lock builds on the first commit, whose files must then stay.
+	refuseSecond("Permission denied", func() {
+		s.Edit("i", "", func(p map[string]string) {
+			ours := strings.TrimPrefix(p[catalog.PointerProperty], "file:")
+			s.must(os.Link(ours, filepath.Join(filepath.Dir(ours), "00009-theirs.metadata.json")))
+			p[catalog.PreviousPointerProperty], p[catalog.PointerProperty] = p[catalog.PointerProperty], filepath.Dir(ours)+"/00009-theirs.metadata.json"
+		})
+	})
+	s.expectFailure(ann, both, "cannot be taken back")
+	s.expect(s.user(), rows, "2 i|1 i|1 j|1")
+}
+
 func TestRecoveryKeepsWhatOthersDidAfterACrash(t *testing.T) {
 	s := newShared(t, hmstest.Options{})
 	before, after := mishaps[0], mishaps[1]
 	s.reset(parted)
-	s.crash("drop table p", before, 1)
+	s.crash("drop table p", before, 2) // the first call flags the table
 	s.expect(s.session(&faulttest.Fault{}), "show tables; restore table p; select * from p; show trash", "1|1 2|2")
 	for _, c := range []struct {
 		statement      string
@@ -173,13 +288,17 @@ func TestRecoveryKeepsWhatOthersDidAfterACrash(t *testing.T) {
 		{"insert into p partition (k=3) values (3)", after, "insert into p partition (k=3) values (4); select * from p where k = 3", "3|3 4|3",
 			"select * from p where k = 3", "3|3 4|3"},
 		{"insert into p partition (k=3) values (3)", before, "insert into p partition (k=3) values (4)", "", "select * from p where k = 3", "3|3 4|3"},
-		{"alter table p drop partition (k=1)", before, "insert into p partition (k=1) values (4)", "", "select * from p", "2|2 4|1"},
-		{"alter table p partition (k=1) rename to partition (k=3)", before, "insert into p partition (k=1) values (4)", "", "select * from p", "1|3 2|2 4|1"},
+		{"alter table p drop partition (k=1)", before, takeAsItIs + "insert into p partition (k=1) values (4)", "", "select * from p", "2|2 4|1"},
+		{"alter table p partition (k=1) rename to partition (k=3)", before, takeAsItIs + "insert into p partition (k=1) values (4)", "", "select * from p", "1|3 2|2 4|1"},
 		{"alter table p rename to q", before, "alter table p add columns (o int)", "", "select n, o from q", "1|NULL 2|NULL"},
 		{"alter table p add columns (m int)", before, "alter table p add columns (o int)", "", "select o from p", "NULL NULL"},
 	} {
 		s.reset(parted)
-		s.crash(c.statement, c.mishap, 1)
+		nth := int64(1)
+		if strings.HasPrefix(c.other, takeAsItIs) {
+			nth++
+		}
+		s.crash(c.statement, c.mishap, nth)
 		s.expect(s.user(), c.other, c.seen)
 		s.expect(s.session(&faulttest.Fault{}), c.query, c.finally)
 		s.checkTidy(c.statement)

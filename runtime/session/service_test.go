@@ -1,6 +1,7 @@
 package session_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -18,6 +19,7 @@ import (
 	"github.com/hivesh/hivesh/catalog/hms/hmstest"
 	"github.com/hivesh/hivesh/catalog/metastore"
 	"github.com/hivesh/hivesh/catalog/warehouse"
+	"github.com/hivesh/hivesh/lang/script"
 	"github.com/hivesh/hivesh/runtime/session"
 )
 
@@ -140,6 +142,39 @@ func TestStatementsHeedTheServicesLocks(t *testing.T) {
 		t.Errorf("the reader of an Iceberg table holds %v", whileReading)
 	}
 	s.checkNothingIsHeld()
+}
+
+// The stand-in refuses check_lock, which can stop the real one.
+func TestWaiterOnHive4WatchesTheQueue(t *testing.T) {
+	s := newShared(t, hmstest.Options{Hive4: true})
+	ann := s.user()
+	s.expect(ann, flat, "")
+	s.SetCommitted(hmstest.IDs{Last: 1, Open: []int64{1}}, hmstest.IDs{})
+	reading := s.Hold(hmstest.Lock{Database: "default", Table: "t"})
+	s.once("heartbeat", func() { s.Release(reading) })
+	s.expect(ann, "set hivesh.lock.timeout=600; lock table t exclusive", "")
+	s.expect(s.user(), "show locks", "default@t|EXCLUSIVE")
+}
+
+// cancelAtNotice is a user who hears of a wait, and presses Ctrl-C.
+type cancelAtNotice struct {
+	rowsTo
+	cancel context.CancelCauseFunc
+}
+
+func (c cancelAtNotice) Notify(notice session.Notice) { c.cancel(errors.New(notice.Text)) }
+
+func TestSilentServiceIsToldOfAndCanBeLeft(t *testing.T) {
+	s := newShared(t, hmstest.Options{})
+	client, err := hms.NewClient(hms.Config{URIs: s.URI, Timeout: 4 * time.Second})
+	s.must(err)
+	s.adapt = func(config *warehouse.Config) { useService(config, client) }
+	s.once("lock", func() { <-t.Context().Done() })
+	ctx, cancel := context.WithCancelCause(t.Context())
+	_, err = s.session(&faulttest.Fault{}).Execute(ctx, script.Statement{Text: "create table t (n int)"}, cancelAtNotice{cancel: cancel})
+	if told := fmt.Sprint(context.Cause(ctx)); !errors.Is(err, context.Canceled) || !strings.HasSuffix(told, "to answer lock.") {
+		t.Errorf("the user is told %s, and gets %v", told, err)
+	}
 }
 
 // Hive asks for two tables when a reader has the first, and is about to ask for the second.

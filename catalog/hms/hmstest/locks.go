@@ -27,6 +27,7 @@ type IDs struct {
 type locks struct {
 	queue                []Lock
 	last                 int64
+	told                 map[int64]wire.Value // the state of each request
 	types                map[string]wire.Record
 	transactions, writes IDs
 	reading              int // transactions that a client has opened
@@ -84,6 +85,14 @@ func (l *locks) state(id int64) wire.Value {
 	return wire.Integer(1)
 }
 
+// shownState is what the service last answered, since it grants a request only when it is asked about it.
+func (l *locks) shownState(id int64) wire.Value {
+	if told, ok := l.told[id]; ok {
+		return told
+	}
+	return l.state(id)
+}
+
 func (l *locks) hear(id int64) (wire.Value, error) {
 	at := slices.IndexFunc(l.queue, func(lock Lock) bool { return lock.ID == id })
 	if at < 0 && id > 0 {
@@ -97,7 +106,9 @@ func (l *locks) hear(id int64) (wire.Value, error) {
 func (l *locks) call(method string, args wire.Record, options Options) (none wire.Value, _ error) {
 	request := args[1].Fields
 	if options.Hive4 && method == "get_open_txns_req" {
-		method = "get_open_txns"
+		if method = "get_open_txns"; request[1].Kind == thrift.STOP && len(l.transactions.Open) > 0 {
+			return none, thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "java.lang.NullPointerException")
+		}
 	} else if options.Hive4 && method == "check_lock" {
 		return none, Refusal{1, "check_lock may stop Hive 4 on Derby"}
 	}
@@ -111,15 +122,19 @@ func (l *locks) call(method string, args wire.Record, options Options) (none wir
 			c := item.Fields
 			l.queue = append(l.queue, Lock{l.last, c[3].Text, c[4].Text, c[5].Text, c[1].Number == 3, request[3].Text, request[5].Text, time.Now()})
 		}
+		l.told[l.last] = l.state(l.last)
 		return l.hear(l.last)
-	case "check_lock", "heartbeat":
+	case "check_lock":
+		l.told[request[1].Number] = l.state(request[1].Number)
+		return l.hear(request[1].Number)
+	case "heartbeat":
 		return l.hear(request[1].Number)
 	case "unlock":
 		l.queue = slices.DeleteFunc(l.queue, func(lock Lock) bool { return lock.ID == request[1].Number })
 	case "show_locks":
 		return inField(wire.List(thrift.STRUCT, l.queue, func(lock Lock) wire.Value {
 			return wire.Structure(wire.Record{
-				1: wire.Long(lock.ID), 2: wire.Text(lock.Database), 3: wire.Text(lock.Table), 5: l.state(lock.ID),
+				1: wire.Long(lock.ID), 2: wire.Text(lock.Database), 3: wire.Text(lock.Table), 5: l.shownState(lock.ID),
 				6: wire.Integer(1 + 2*wire.Boolean(lock.Exclusive).Number), 8: wire.Long(lock.Heard.UnixMilli()),
 				10: wire.Text(lock.User), 11: wire.Text("localhost"), 13: wire.Text(lock.Agent),
 			})

@@ -64,7 +64,7 @@ func Start(t testing.TB, options Options) *Service {
 func (s *Service) Reset() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.records, s.locks = newRecords(s.options), locks{types: map[string]wire.Record{}}
+	s.records, s.locks = newRecords(s.options), locks{told: map[int64]wire.Value{}, types: map[string]wire.Record{}}
 }
 
 // Intercept sets the interceptor, or with nil removes it.

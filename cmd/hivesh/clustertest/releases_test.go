@@ -211,7 +211,9 @@ func TestShellKilledAmongTheServicesCalls(t *testing.T) {
 		eventually(t, "the service has renamed the table", func() bool { return other.run("show tables in killed like 'c'") == "c" })
 		other.expect("select * from killed.c order by n", "1 1; 2 2")
 		kill("add_partitions", 1, "alter table c partition (k = 1) rename to partition (k = 3)")
+		other.expectFailure("select * from killed.c", "a write to it was interrupted")
 		s.expect("use killed; select * from c order by n; show partitions c", "1 3; 2 2; k=2; k=3")
+		other.expect("select * from killed.c order by n", "1 3; 2 2")
 		if server != "hive" {
 			kill("drop_table", 1, "alter table b convert to iceberg")
 			s.expect("use killed; select * from b; select count(*) from killed.b.snapshots", "2 2; 1")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/catalog/storage"
+	"github.com/hivesh/hivesh/catalog/warehouse"
 	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/settings"
@@ -30,6 +31,10 @@ func AlterTable(e command.Env, s *syntax.AlterTable) error {
 		others = append(others, e.Qualify(a.To))
 	case *syntax.ExchangePartition:
 		others = append(others, e.Qualify(a.Source))
+	case *syntax.UnsetProperties:
+		if slices.ContainsFunc(a.Properties, func(p syntax.Property) bool { return p.Key == warehouse.UnfinishedWrite }) {
+			e.Tx.OverlookUnfinished()
+		}
 	}
 	table, err := e.LockedTable(s.Name, others...)
 	if err == nil {
