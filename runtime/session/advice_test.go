@@ -306,15 +306,12 @@ func TestAdviceOnACostlyFunction(t *testing.T) {
 		}
 	}
 	found := advice(1e6, 3*time.Second, time.Second)
-	if !strings.Contains(said(found), "'.*a+b' took 75% of the time: 1,000,000 values, at 3µs each. => cast(v as string) rlike 'a+b' =>") {
+	if !strings.Contains(said(found), "'.*a+b' took 75% of the time: 1,000,000 values, at 3µs each. => create table ") {
 		t.Fatalf("got %s", said(found))
 	}
 	u := newTuner(t)
-	u.run("create table l stored as orc as select explode(array('xaab', 'ba', 'x\\nab', null)) v;" + found[0].Fixes[1].Statements[0])
-	want := u.run("select " + test + " from l")
-	for _, query := range []string{"select " + found[0].Fixes[0].Clause + " from l", "select computed from l_computed"} {
-		if got := u.run(query); !slices.Equal(got, want) {
-			t.Errorf("%s gave %q, not %q", query, got, want)
-		}
+	u.run("create table l stored as orc as select explode(array('xaab', 'ba', 'x\\nab', null)) v;" + found[0].Fixes[0].Statements[0])
+	if got, want := u.run("select computed from l_computed"), u.run("select "+test+" from l"); !slices.Equal(got, want) {
+		t.Errorf("the stored values are %q, not %q", got, want)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hivesh/hivesh/functions/eval"
@@ -32,7 +31,7 @@ func (a *analysis) judgeFunctions(s *step) {
 	}
 	a.advise(s, "costly expression", fmt.Sprintf("%s took %s of the time: %s values, at %v each.",
 		over.spell(call), percent(int64(calls.Time), int64(a.total)), count(calls.Rows), each.Round(10*time.Nanosecond)),
-		withoutWildcards(over, call), a.computeOnce(over, call),
+		a.computeOnce(over, call),
 		Fix{How: "Give it fewer rows: filter by a cheaper test first, or call it after grouping by its arguments."})
 }
 
@@ -49,21 +48,6 @@ func (s *step) callOf(function string) (over columns, call *eval.Expr) {
 		}
 	}
 	return over, call
-}
-
-// withoutWildcards drops the .* at the start of a pattern that is sought anywhere. It is tried again from every character.
-func withoutWildcards(over columns, call *eval.Expr) Fix {
-	if !call.IsCall("rlike") && !call.IsCall("regexp") || call.Args[1].Kind != eval.ConstantKind {
-		return Fix{}
-	}
-	pattern := call.Args[1].Value
-	rest, found := strings.CutPrefix(pattern.Text, ".*")
-	if rest = strings.TrimPrefix(rest, "?"); !found || rest == "" || rest[0] == '+' {
-		return Fix{}
-	}
-	pattern.Text = rest
-	return rewrite("A pattern is sought anywhere in the text, so its first .* only slows it. Write in its place:",
-		phrasef("%s rlike %s", over.operand(call.Args[0]), literal(pattern)))
 }
 
 // computeOnce stores the call's values beside the rows of the one table that it reads.

@@ -35,7 +35,7 @@ type side struct {
 	census *stage.Census // may be nil
 }
 
-func (s side) operands() []phrase { return lists.Map(s.keys, s.operand) }
+func (s side) operands() []phrase { return lists.Map(lists.Map(s.keys, unwidened), s.operand) }
 
 func (s side) keyColumns() (read columns) {
 	for _, key := range s.keys {

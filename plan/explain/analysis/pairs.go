@@ -71,20 +71,21 @@ func (j *join) pairsByKey() (keys []stage.KeyCount) {
 		for _, s := range j.sides[1:] {
 			pairs *= float64(s.census.RowsOf(key.Key))
 		}
-		if key.Rows = int64(min(pairs, 1<<56)); key.Rows > 0 && !j.matchesNothing(key) {
+		if key.Rows = int64(min(pairs, 1<<56)); key.Rows > 0 && j.unmatchedNull(key) < 0 {
 			keys = append(keys, key)
 		}
 	}
 	return stage.Heaviest(keys)
 }
 
-func (j *join) matchesNothing(key stage.KeyCount) bool {
+// unmatchedNull finds the NULL for which a key matches nothing, or returns -1. One that is compared by <=> does match.
+func (j *join) unmatchedNull(key stage.KeyCount) int {
 	for i, value := range key.Values {
 		if nullSafe := j.joins[0].NullSafe; value.Null && (i >= len(nullSafe) || !nullSafe[i]) {
-			return true
+			return i
 		}
 	}
-	return false
+	return -1
 }
 
 func sumOf(keys []stage.KeyCount) (rows int64) {

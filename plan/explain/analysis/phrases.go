@@ -11,6 +11,7 @@ import (
 	"github.com/hivesh/hivesh/functions/eval"
 	"github.com/hivesh/hivesh/lang/dialect"
 	"github.com/hivesh/hivesh/lang/lists"
+	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/lang/syntax"
 	"github.com/hivesh/hivesh/lang/types"
 	"github.com/hivesh/hivesh/lang/vector"
@@ -137,21 +138,19 @@ func (c columns) operand(e *eval.Expr) phrase {
 	case e.Kind == eval.ColumnKind:
 		return c[e.Column].operand
 	case e.Kind == eval.ConstantKind:
-		return literal(e.Value)
-	case e.IsCall(eval.Cast) && e.Args[0].Type.IsNumeric() && e.Type.IsNumeric() && e.Args[0].Type.Kind < e.Type.Kind:
-		return c.operand(e.Args[0]) // a number widens by itself
+		return constant(e.Value)
 	case e.IsCall(eval.Cast):
 		return phrasef("cast(%s as %s)", c.spell(e.Args[0]), exact(e.Type.String()))
 	case e.IsCall(eval.When):
-		parts, last := []phrase{exact("case")}, len(e.Args)-1
+		parts, args, last := []phrase{exact("case")}, plainArgs(e), len(e.Args)-1
 		for i := 0; i < last; i += 2 {
-			parts = append(parts, phrasef("when %s then %s", c.spell(e.Args[i]), c.spell(e.Args[i+1])))
+			parts = append(parts, phrasef("when %s then %s", c.spell(args[i]), c.spell(args[i+1])))
 		}
-		return joined(append(parts, phrasef("else %s end", c.spell(e.Args[last]))), " ")
+		return joined(append(parts, phrasef("else %s end", c.spell(args[last]))), " ")
 	case e.IsCall(eval.Field):
 		return phrasef("%s.%s", c.operand(e.Args[0]), name(e.Args[1].Value.Text))
 	}
-	args, places := lists.Map(e.Args, c.operand), make([]*eval.Expr, len(e.Args))
+	args, places := lists.Map(plainArgs(e), c.operand), make([]*eval.Expr, len(e.Args))
 	for i, arg := range e.Args {
 		places[i] = eval.Column(eval.ColumnID(i), arg.Type)
 	}
@@ -167,7 +166,7 @@ func (c columns) list(exprs []*eval.Expr) phrase { return joined(lists.Map(exprs
 func (c columns) condition(terms []*eval.Expr) phrase { return c.spell(eval.AndOf(terms...)) }
 
 func (c columns) call(call eval.Aggregate) phrase {
-	args := c.list(call.Args)
+	args := c.list(plainAggregateArgs(call))
 	if call.Distinct {
 		args = phrasef("distinct %s", args)
 	} else if call.Name == eval.CountRows().Name && len(call.Args) == 0 {
@@ -176,12 +175,22 @@ func (c columns) call(call eval.Aggregate) phrase {
 	return phrasef("%s(%s)", exact(call.Name), args)
 }
 
-func (c columns) order(keys []eval.SortKey) phrase {
+// order says where the NULLs go if the session would put them elsewhere.
+func (a *analysis) order(c columns, keys []eval.SortKey) phrase {
+	session := dialect.Dialect{Release: settings.HiveVersion.Get(a.Settings)}
+	nullsAreLargest := settings.DefaultNullsLast.Get(a.Settings) && session.Has(dialect.NullsSortLast)
 	return joined(lists.Map(keys, func(key eval.SortKey) phrase {
+		p := c.spell(key.Expr)
 		if key.Descending {
-			return phrasef("%s desc", c.spell(key.Expr))
+			p = phrasef("%s desc", p)
 		}
-		return c.spell(key.Expr)
+		switch {
+		case key.NullsLast == (key.Descending != nullsAreLargest):
+			return p
+		case key.NullsLast:
+			return phrasef("%s nulls last", p)
+		}
+		return phrasef("%s nulls first", p)
 	}), ", ")
 }
 

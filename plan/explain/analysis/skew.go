@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hivesh/hivesh/catalog"
@@ -105,11 +104,11 @@ func (a *analysis) judgeJoinSkew(j *join) {
 
 func (a *analysis) joinSkewFix(j *join, side int, key stage.KeyCount) Fix {
 	s, kind := j.sides[side], j.joinOf(side).Kind
-	if j.matchesNothing(key) && isWritten(kind) {
-		k := slices.IndexFunc(key.Values, func(v vector.Value) bool { return v.Null })
+	k := j.unmatchedNull(key)
+	if k >= 0 && isWritten(kind) {
 		if kept := kind == logical.FullJoin || kind != logical.InnerJoin && (side == 0) == (kind == logical.LeftJoin); !kept {
 			return rewrite("NULL matches nothing, so drop those rows first. Add to the join's condition:",
-				phrasef("and %s is not null", s.operand(s.keys[k])))
+				phrasef("and %s is not null", s.operands()[k]))
 		}
 		other := j.sides[1-min(side, 1)]
 		return rewrite(fmt.Sprintf("NULL matches nothing, so any reducer will do for those rows. Write in place of %s:", j.equality(max(side, 1), k)),
@@ -124,7 +123,7 @@ func (a *analysis) joinSkewFix(j *join, side int, key stage.KeyCount) Fix {
 	isStored := func(e *eval.Expr) bool {
 		return e.Kind == eval.ColumnKind && catalog.ColumnIndex(s.tables[0].Table.Columns, s.columns[e.Column].stored) >= 0
 	}
-	if s.scanned == nil || isFile(s.tables[0].Table) || !lists.All(s.keys, isStored) || j.matchesNothing(key) {
+	if s.scanned == nil || isFile(s.tables[0].Table) || !lists.All(s.keys, isStored) || k >= 0 {
 		return Fix{How: "Join the rows of that key apart from the others, and put the two results together with UNION ALL."}
 	}
 	values := joined(lists.Map(key.Values, func(v vector.Value) phrase { return literal(vector.StringValue(v.String())) }), ", ")

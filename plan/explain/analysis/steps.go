@@ -244,7 +244,7 @@ func (w walk) shuffle(shuffle *stage.Shuffle) flow {
 	case *stage.Group:
 		return w.group(shuffle, work)
 	case *stage.Sort:
-		s, f.ranked = w.add(&f, shuffle.ID, "sort by %s", in.order(work.Keys)), work.Limit > 0
+		s, f.ranked = w.add(&f, shuffle.ID, "sort by %s", w.order(in.columns, work.Keys)), work.Limit > 0
 		if len(work.Keys) == 0 {
 			s.text = "gather rows for a window"
 		}

@@ -19,7 +19,7 @@ const (
 )
 
 func (w walk) window(op *stage.Op, do *stage.Window, in flow) flow {
-	f, over := in, in.over(in.list(do.PartitionBy), do.OrderBy)
+	f, over := in, w.over(in.columns, in.list(do.PartitionBy), do.OrderBy)
 	f.columns = slices.Clone(in.columns)
 	calls := lists.Map(do.Calls, func(call eval.WindowCall) phrase { return in.call(call.Aggregate) })
 	for i, call := range calls {
@@ -43,13 +43,13 @@ func (w walk) window(op *stage.Op, do *stage.Window, in flow) flow {
 	return f
 }
 
-func (c columns) over(partitionBy phrase, orderBy []eval.SortKey) phrase {
+func (a *analysis) over(c columns, partitionBy phrase, orderBy []eval.SortKey) phrase {
 	var parts []phrase
 	if partitionBy.text != "" || partitionBy.vague {
 		parts = append(parts, phrasef("partition by %s", partitionBy))
 	}
 	if len(orderBy) > 0 {
-		parts = append(parts, phrasef("order by %s", c.order(orderBy)))
+		parts = append(parts, phrasef("order by %s", a.order(c, orderBy)))
 	}
 	return phrasef("over (%s)", joined(parts, " "))
 }
@@ -62,11 +62,11 @@ func (a *analysis) judgeWholeWindow(s *step, in flow, scanned *stage.Input, do *
 	var top Fix
 	if call := do.Calls[0]; call.Ranking() != functions.NotRanking && len(do.OrderBy) > 0 {
 		top = rewrite("If only the first rows are wanted, say how many after the WHERE, and the others are never sorted:",
-			phrasef("qualify %s %s <= 100", in.call(call.Aggregate), in.over(phrase{}, do.OrderBy)))
+			phrasef("qualify %s %s <= 100", in.call(call.Aggregate), a.over(in.columns, phrase{}, do.OrderBy)))
 	}
 	a.advise(s, "window with no PARTITION BY", fmt.Sprintf("%s makes one partition of all %s rows, which one core or reducer must hold and compute.",
 		s.text, count(s.in)), a.totals(in, scanned, do), top,
-		rewrite("If it is meant for each group of rows, name the groups, as in:", in.over(a.likelyGroup(in, do), do.OrderBy)),
+		rewrite("If it is meant for each group of rows, name the groups, as in:", a.over(in.columns, a.likelyGroup(in, do), do.OrderBy)),
 		Fix{How: "If it is meant for each group of rows, add a PARTITION BY. Otherwise filter or group the rows first."})
 }
 
@@ -81,7 +81,8 @@ func (a *analysis) totals(in flow, scanned *stage.Input, do *stage.Window) Fix {
 	}
 	scan := in.tables[0]
 	// The subquery must give the same rows, and can repeat only the scan's own terms.
-	if !scan.Unpruned || scan.RowsPerSplit > 0 || scan.SkippedBytes > 0 || in.rows != a.Measures[scanned.ID].Rows {
+	if !scan.Unpruned || scan.RowsPerSplit > 0 || scan.SkippedBytes > 0 || in.rows != a.Measures[scanned.ID].Rows ||
+		!lists.All(scan.Filter, (*eval.Expr).Deterministic) {
 		return Fix{}
 	}
 	var items []phrase
