@@ -1,6 +1,7 @@
 package javaregex
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -71,10 +72,25 @@ func TestProgramsAgreeWithTheGeneralEngine(t *testing.T) {
 			if got != want || remembering != want {
 				t.Fatalf("%s in %q: got %s, and %s when remembering; want %s", pattern, text, got, remembering, want)
 			}
+			if found, err := re.Contains(text); err != nil || found != (want != "") {
+				t.Fatalf("%s in %q: Contains gave %v, %v; the matches are %s", pattern, text, found, err, want)
+			}
 		}
 	}
 	if programs < 1000 {
 		t.Errorf("only %d patterns became programs", programs)
+	}
+}
+
+func TestContainsSkipsOptionalEnds(t *testing.T) {
+	for pattern, want := range map[string]string{`.*x`: "x", `x.*`: "x", `.*?ab\d*.*`: "ab", `(?s)(.*)ab(.*)`: "ab", `.*+x`: "", `^.*x`: "", `.+x`: ""} {
+		re, err := Compile(pattern)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := cmp.Or(re.core, re).Literal(); string(got) != want {
+			t.Errorf("%s is sought as the text %q, want %q", pattern, got, want)
+		}
 	}
 }
 

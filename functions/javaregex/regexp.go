@@ -9,6 +9,7 @@ package javaregex
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -36,6 +37,7 @@ type Regexp struct {
 	literal   []byte
 	engine    *regexp2.Regexp // nil for a literal
 	matcher   *matcher        // nil if the pattern needs the general engine
+	core      *Regexp         // a shorter pattern that the same texts contain, or nil
 	groups    int
 	searched  bool
 	abandoned error // why it searches no more; a search may still be running, with the engine and the buffers
@@ -60,10 +62,24 @@ func Compile(pattern string) (*Regexp, error) {
 		return nil, fmt.Errorf("invalid regular expression '%.200s': %s", pattern, cause(err))
 	}
 	r := &Regexp{pattern: pattern, engine: engine, groups: len(engine.GetGroupNumbers()) - 1}
-	if p := newProgram(&t.tree); p != nil && r.groups == t.groups { // the engine merges groups of one name
-		r.matcher = &matcher{program: p, interrupted: r.interrupted, slots: make([]int, 2*(r.groups+1))}
+	if r.groups == t.groups { // the engine merges groups of one name
+		r.matcher = r.newMatcher(&t.tree)
+	}
+	if r.matcher != nil && t.tree.trim() {
+		if r.core = (&Regexp{pattern: pattern, literal: t.tree.literal()}); r.core.literal == nil {
+			r.core.matcher = r.newMatcher(&t.tree)
+		}
 	}
 	return r, nil
+}
+
+// newMatcher returns nil for a tree that needs the general engine.
+func (r *Regexp) newMatcher(t *tree) *matcher {
+	p := newProgram(t)
+	if p == nil {
+		return nil
+	}
+	return &matcher{program: p, interrupted: r.interrupted, slots: make([]int, 2*(r.groups+1))}
 }
 
 // cause leaves out the translated pattern, which the engine quotes and the user never wrote.
@@ -88,7 +104,7 @@ func (r *Regexp) GroupNumber(name string) int {
 
 // Contains reports whether the pattern matches anywhere in the text.
 func (r *Regexp) Contains(text []byte) (bool, error) {
-	match, err := r.First(text)
+	match, err := cmp.Or(r.core, r).First(text)
 	return match != nil, err
 }
 

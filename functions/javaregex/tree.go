@@ -2,8 +2,11 @@ package javaregex
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hivesh/hivesh/lang/lists"
 )
 
 // node is an item of a pattern: one character of a set, a place, or a group of alternatives, perhaps repeated.
@@ -51,6 +54,12 @@ func (n *node) nullable() bool {
 	return n.kind == placeNode
 }
 
+// optional reports whether n can be passed over at any place. A possessive item takes what it finds, and so cannot.
+func (n *node) optional() bool {
+	return n.least == 0 && n.greed != possessive ||
+		slices.ContainsFunc(n.branches, func(branch []*node) bool { return lists.All(branch, (*node).optional) })
+}
+
 // tree collects a pattern's nodes as the translator reads it.
 type tree struct {
 	open    []*node // the whole pattern, and then each group that is not yet closed
@@ -68,6 +77,22 @@ func (t *tree) literal() []byte {
 		return text
 	}
 	return nil
+}
+
+// trim drops the optional items at the ends of the pattern, such as the .* of .*x.*, and reports whether there were any.
+// They decide where a match starts and ends, but not whether there is one.
+func (t *tree) trim() (trimmed bool) {
+	branches := t.open[0].branches
+	for i, items := range branches {
+		for len(items) > 0 && items[0].optional() {
+			items = items[1:]
+		}
+		for len(items) > 0 && items[len(items)-1].optional() {
+			items = items[:len(items)-1]
+		}
+		trimmed, branches[i] = trimmed || len(items) < len(branches[i]), items
+	}
+	return trimmed
 }
 
 func (t *tree) branch() *[]*node {
