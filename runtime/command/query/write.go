@@ -64,14 +64,14 @@ func (all writes) destinations() map[int]*operator.Destination {
 
 func (w write) isDynamic() bool { return !w.Directory && len(w.Static) < len(w.Table.PartitionKeys) }
 
-// count passes the job's counts on to the table's statistics, and returns the number of rows.
+// count passes the job's counts on to the table's statistics, and returns the number of rows written or deleted.
 func (w write) count() (rows int64) {
 	w.staging.Count("", warehouse.Counts{}) // no rows is a count too
 	for folder, written := range w.destination.Written() {
 		w.staging.Count(folder, warehouse.Counts{Rows: written.Rows, RawBytes: written.RawBytes})
 		rows += written.Rows
 	}
-	return rows
+	return max(rows, -rows) // the statistics count a deleted row below zero
 }
 
 func commit(e command.Env, all writes) error {
@@ -86,8 +86,8 @@ func commit(e command.Env, all writes) error {
 		if !w.Deletes || len(all) == 1 {
 			e.Effects.Count(w.Target, rows)
 		}
-		if w.Deletes || !w.Changes { // an updated row is both deleted, which counts below zero, and written again
-			e.Counts.Written, e.Counts.Writes = e.Counts.Written+max(rows, -rows), true
+		if w.Deletes || !w.Changes { // an updated row is both deleted and written again
+			e.Counts.Written, e.Counts.Writes = e.Counts.Written+rows, true
 		}
 		if rows > 0 || w.Changes {
 			continue
