@@ -61,6 +61,9 @@ func (c *Cursor) Next(ctx context.Context, n int) (page *vector.Batch, first int
 			if err := c.advance(ctx, schema); errors.Is(err, io.EOF) {
 				break
 			} else if err != nil {
+				if errors.Is(err, ctx.Err()) { // a client that gave up waiting may ask again
+					c.batch, c.taken = page, 0
+				}
 				return nil, 0, err
 			}
 		}

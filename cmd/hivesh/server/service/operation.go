@@ -138,8 +138,9 @@ func (op *Operation) run(ctx context.Context, turn <-chan struct{}, request Requ
 		return err
 	}
 	inner := op.Session.inner
-	defer op.limit(settings.QueryTimeout.Get(service.Settings))()
-	defer op.limit(settings.QueryTimeout.Get(inner.Settings()))()
+	client := &recorder{Operation: op, ctx: ctx}
+	client.timeStatement()
+	defer func() { client.stopTimer() }()
 	op.update(func(s *Status) { s.State = Running })
 	defer func() {
 		if value := recover(); value != nil {
@@ -148,7 +149,6 @@ func (op *Operation) run(ctx context.Context, turn <-chan struct{}, request Requ
 		}
 		op.Session.noteState(inner)
 	}()
-	client := &recorder{Operation: op, ctx: ctx}
 	if err := request.Task(ctx, inner, client); err != nil {
 		return err
 	}
@@ -161,6 +161,18 @@ func (op *Operation) limit(after time.Duration) (stop func() bool) {
 		return func() bool { return false }
 	}
 	return time.AfterFunc(after, func() { op.cancel(timeout(after)) }).Stop
+}
+
+// timeStatement gives the next statement all of its time. A session can only shorten the server's limit.
+func (r *recorder) timeStatement() {
+	if r.stopTimer != nil {
+		r.stopTimer()
+	}
+	most := settings.QueryTimeout.Get(r.Session.service.Settings)
+	if own := settings.QueryTimeout.Get(r.Session.inner.Settings()); own > 0 && (most <= 0 || own < most) {
+		most = own
+	}
+	r.stopTimer = r.limit(most)
 }
 
 // end records the outcome. A statement that was cancelled too late to stop its commit has finished.

@@ -27,6 +27,8 @@ type recorder struct {
 	ctx    context.Context
 	padded bool
 	line   []byte // the unfinished one that dfs has printed
+
+	stopTimer func() bool // of the statement that is running
 }
 
 func (r *recorder) Begin(result session.Result) error {

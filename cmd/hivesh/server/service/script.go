@@ -61,8 +61,9 @@ func startsWith(statement script.Statement, word string) bool {
 // Statements is the task that runs statements up to the first that fails. Its result is that of the last one.
 func Statements(statements ...script.Statement) Task {
 	return func(ctx context.Context, s *session.Session, client session.Client) error {
-		op := client.(*recorder).Operation // a task is given no other
+		op := client.(*recorder) // a task is given no other
 		for i, statement := range statements {
+			op.timeStatement()
 			op.update(func(s *Status) {
 				s.Stages, s.Script.Statements, s.Script.Next = nil, len(statements), statement.Pos
 			})

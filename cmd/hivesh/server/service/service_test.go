@@ -10,6 +10,7 @@ import (
 
 	"github.com/hivesh/hivesh/cmd/hivesh/server/service"
 	"github.com/hivesh/hivesh/cmd/hivesh/server/service/servicetest"
+	"github.com/hivesh/hivesh/lang/script"
 	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/runtime/session"
 )
@@ -87,6 +88,35 @@ func TestAResultLargerThanItsWindowArrivesWhole(t *testing.T) {
 	if _, _, err := op.NewCursor().Next(t.Context(), 1); err == nil || !strings.Contains(err.Error(), "only once") {
 		t.Errorf("reading it again gave %v", err)
 	}
+}
+
+func TestAFetchThatGivesUpLosesNoRows(t *testing.T) {
+	_, s := open(t, nil)
+	written, release := make(chan struct{}), make(chan struct{})
+	op := begin(t, s, func(ctx context.Context, in *session.Session, client session.Client) error {
+		err := service.Statements(script.Statement{Text: "select explode(array('a', 'b', 'c'))"})(ctx, in, client)
+		close(written)
+		return errors.Join(err, held(release)(ctx, in, client))
+	})
+	<-written
+	impatient, giveUp := context.WithCancel(t.Context())
+	giveUp()
+	if _, _, err := op.Cursor().Next(impatient, 10); !errors.Is(err, context.Canceled) {
+		t.Fatalf("the fetch gave %v", err)
+	}
+	close(release)
+	for row, want := range []string{"a", "b", "c"} {
+		page, first, err := op.Cursor().Next(t.Context(), 1)
+		if err != nil || page.Len != 1 || first != int64(row) || string(page.Columns[0].Bytes(0)) != want {
+			t.Fatalf("row %d is missing: %v", row, err)
+		}
+	}
+}
+
+func TestEachStatementOfAScriptHasItsOwnTimeLimit(t *testing.T) {
+	_, s := open(t, nil)
+	op := run(t, s, "set hive.query.timeout.seconds=20ms; "+servicetest.Endless)
+	wantEnd(t, op, service.TimedOut, "0.02 seconds")
 }
 
 func TestAnUnreadResultDoesNotHoldItsSessionForEver(t *testing.T) {
