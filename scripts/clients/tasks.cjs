@@ -262,4 +262,9 @@ play(chromium, server, {
     await shows("#lineage .zoom small", "%");
     await fits("lineage", "#lineage");
   },
+
+  async "thousands of databases"(page, { run, shows }) {
+    await run("#run", Array.from({ length: 3000 }, (_, i) => `create database many${i};`).join(" "));
+    await shows("nav summary", "many2999");
+  },
 });

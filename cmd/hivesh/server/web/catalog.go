@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/hivesh/hivesh/catalog"
+	"github.com/hivesh/hivesh/lang/lists"
 	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/runtime/session"
 )
@@ -12,20 +13,26 @@ import (
 // shownPartitions bounds those that the page lists. They are the last by name, which are most often the newest.
 const shownPartitions = 1000
 
-func (s *Server) databases(r *http.Request) (names []string, err error) {
-	err = s.service.Browse(s.user(r), func(in *session.Session) error {
-		names, err = in.Databases(r.Context())
-		return err
-	})
-	return names, err
+type databaseView struct {
+	Name   string   `json:"name"`
+	Tables []string `json:"tables"`
+	Error  string   `json:"error,omitempty"` // why they cannot be listed
 }
 
-func (s *Server) tables(r *http.Request) (names []string, err error) {
+// databases is the whole tree, since a browser refuses a request for each of thousands.
+func (s *Server) databases(r *http.Request) (views []databaseView, err error) {
 	err = s.service.Browse(s.user(r), func(in *session.Session) error {
-		names, err = in.Tables(r.Context(), r.FormValue("database"))
+		names, err := in.Databases(r.Context())
+		views = lists.Map(names, func(name string) databaseView {
+			tables, err := in.Tables(r.Context(), name)
+			if err != nil {
+				return databaseView{name, []string{}, settings.Redact(err.Error())}
+			}
+			return databaseView{Name: name, Tables: append([]string{}, tables...)}
+		})
 		return err
 	})
-	return append([]string{}, names...), err
+	return views, err
 }
 
 type column struct {
@@ -71,6 +78,7 @@ func viewOfTable(t *catalog.Table, partitions []string) tableView {
 		Kind: t.Kind, Comment: settings.Redact(t.Properties[catalog.CommentProperty]), Owner: t.Owner,
 		Location: settings.Redact(t.Location), SerDe: t.Format.SerDe, View: settings.Redact(t.ViewText),
 		Partitions: append([]string{}, partitions[max(len(partitions)-shownPartitions, 0):]...), PartitionCount: len(partitions),
+		Columns: []column{},
 	}
 	if len(t.PartitionKeys) == 0 && catalog.RowsAreCounted(t.Properties) {
 		view.Rows, view.Bytes = t.Properties[catalog.NumRows], t.Properties[catalog.TotalSize]

@@ -24,5 +24,5 @@ func TestLineageFollowsTheFolderAndRunsNothing(t *testing.T) {
 	write("wrong.hql", "\nselect nothing from sums")
 	b.want("GET", "/api/lineage", http.StatusOK, `"scripts":2,"failures":1`)
 	b.want("GET", "/api/lineage", http.StatusOK, "wrong.hql:2: SemanticException")
-	b.want("GET", "/api/tables?database=default", http.StatusOK, `["raw"]`)
+	b.want("GET", "/api/databases", http.StatusOK, `"tables":["raw"]`)
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/hivesh/hivesh/cmd/hivesh/server/access"
 	"github.com/hivesh/hivesh/cmd/hivesh/server/service"
 	"github.com/hivesh/hivesh/lang/script"
+	"github.com/hivesh/hivesh/lang/settings"
 )
 
 //go:embed static
@@ -63,7 +64,6 @@ func New(sessions *service.Service, gate *access.Gate, config Config) *Server {
 	mux.Handle("GET /api/about", answer(s.about))
 	mux.Handle("GET /api/lineage", answer(s.lineage))
 	mux.Handle("GET /api/databases", answer(s.databases))
-	mux.Handle("GET /api/tables", answer(s.tables))
 	mux.Handle("GET /api/table", answer(s.table))
 	mux.Handle("GET /api/history", answer(s.history))
 	mux.Handle("GET /api/history/{id}", answer(s.text))
@@ -150,5 +150,5 @@ func fail(w http.ResponseWriter, err error) {
 	} else if errors.Is(err, service.ErrStopping) {
 		status = http.StatusServiceUnavailable
 	}
-	http.Error(w, err.Error(), status)
+	http.Error(w, settings.Redact(err.Error()), status)
 }

@@ -3,6 +3,7 @@ package web
 import (
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -108,9 +109,7 @@ func TestRunBrowseAndDownload(t *testing.T) {
 	}
 	b.want("GET", query+"/rows", http.StatusOK, `"rows":[["9007199254740993","=1+1"],["-1","\u003cb\u003e\"a\","],[null,""]]`)
 	b.want("GET", b.csv(query), http.StatusOK, "n,s\n9007199254740993,'=1+1\n-1,\"<b>\"\"a\"\",\"\n,\"\"\n")
-	b.want("GET", "/api/databases", http.StatusOK, `["d","default"]`)
-	b.want("GET", "/api/tables?database=d", http.StatusOK, `["t"]`)
-	b.want("GET", "/api/tables?database=default", http.StatusOK, `[]`)
+	b.want("GET", "/api/databases", http.StatusOK, `[{"name":"d","tables":["t"]},{"name":"default","tables":[]}]`)
 	b.want("GET", "/api/table?database=d&table=t", http.StatusOK, `{"name":"day","type":"string","partition":true}],"partitions":["day=a"]`)
 	b.want("GET", "/api/table?database=d&table=u", http.StatusNotFound, "no table d.u")
 	b.await(b.start("run", "set fs.s3a.secret.key=sesame"), service.Failed)
@@ -120,6 +119,14 @@ func TestRunBrowseAndDownload(t *testing.T) {
 	}
 	b.want("GET", b.csv(query), http.StatusNotFound, "closed")
 	b.want("GET", "/api/history", http.StatusOK, `select n, s from t","state":"finished"`)
+}
+
+func TestAnErrorShowsNoSecret(t *testing.T) {
+	response := httptest.NewRecorder()
+	fail(response, errors.New("cannot reach jdbc:mysql://db/hive?password=sesame"))
+	if got := response.Body.String(); !strings.Contains(got, "password=***") {
+		t.Errorf("the page gets %s", got)
+	}
 }
 
 func TestPlans(t *testing.T) {

@@ -4,35 +4,41 @@ import { all, byId, el, fill, problem, refill, rove } from "./dom.js";
 import { count } from "./format.js";
 import { showTable } from "./table.js";
 
+/** @typedef {{name: string, tables: string[], error?: string}} Database */
+
 const tree = byId("catalog");
 const filter = /** @type {HTMLInputElement} */ (byId("filter"));
 const opened = new Set(["default"]);
-/** @type {{name: string, tables: string[]}[]} */
+/** @type {Database[]} */
 let databases = [];
 let chosen = "";
+let asked = 0;
 
 const shownItems = () => all(tree, "summary, details[open] > button");
 
+/** load drops an answer that a newer request has overtaken. */
 async function load() {
+  const turn = ++asked;
   try {
-    /** @type {string[]} */
-    const names = await get("databases");
-    databases = await Promise.all(names.map(async name => ({ name, tables: await get("tables", { database: name }) })));
+    /** @type {Database[]} */
+    const answer = await get("databases");
+    if (turn !== asked) return;
+    databases = answer;
     draw();
   } catch (error) {
-    fill(tree, problem(messageOf(error)));
+    if (turn === asked) fill(tree, problem(messageOf(error)));
   }
 }
 
 function draw() {
   const wanted = filter.value.trim().toLowerCase();
-  const branches = databases.map(({ name, tables }) => {
+  const branches = databases.map(({ name, tables, error }) => {
     const shown = tables.filter(table => `${name}.${table}`.includes(wanted));
     if (wanted && shown.length === 0) return null;
     const onclick = () => opened.delete(name) || opened.add(name);
     return el("details", { open: Boolean(wanted) || opened.has(name) },
       el("summary", { key: name, tabIndex: -1, onclick }, el("span", name), el("small", count(shown.length))),
-      shown.length === 0 ? el("p", "No tables") : shown.map(table => leaf(name, table)));
+      shown.length === 0 ? el("p", error ?? "No tables") : shown.map(table => leaf(name, table)));
   });
   // The tree's one stop of the Tab key stays where it is, if that is still shown.
   const stop = all(tree, "[tabindex='0']")[0]?.dataset.key;
