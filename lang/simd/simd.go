@@ -20,6 +20,13 @@ func Gather[T any](dst, src []T, rows []int32) bool {
 	return true
 }
 
+// MustGather is [Gather] for rows that the caller knows to exist. It panics if one does not, as an index would.
+func MustGather[T any](dst, src []T, rows []int32) {
+	if !Gather(dst, src, rows) {
+		panic("gather: a row is out of range")
+	}
+}
+
 // GatherBits has bit i set if bit rows[i] of set is. It takes up to 64 rows, which may lie past the set's end.
 func GatherBits(set []uint64, rows []int32) uint64 {
 	done, word := gatherBitsBlocks(set, rows)

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"unsafe"
+
+	"github.com/hivesh/hivesh/lang/simd"
 )
 
 // BlockEncoder writes rows as compact blocks for shuffles and spills. A block holds neither types nor its number of
@@ -30,7 +32,7 @@ func (e *BlockEncoder) appendVector(dst []byte, v *Vector, rows []int32) []byte 
 	e.numbers = Sized(e.numbers, len(rows))
 	switch v.Layout {
 	case IntLayout, UnionLayout:
-		gather(e.numbers, v.Ints, rows)
+		simd.MustGather(e.numbers, v.Ints, rows)
 		dst = e.appendNumbers(dst, nulls)
 	case FloatLayout:
 		for i, row := range rows {
@@ -79,7 +81,7 @@ func (e *BlockEncoder) appendNulls(dst []byte, v *Vector, rows []int32) ([]byte,
 // appendLengths leaves the rows' spans in e.spans.
 func (e *BlockEncoder) appendLengths(dst []byte, v *Vector, rows []int32, nulls Bitmap) []byte {
 	e.spans = Sized(e.spans, len(rows))
-	gather(e.spans, v.Spans, rows)
+	simd.MustGather(e.spans, v.Spans, rows)
 	for i := range nulls.All() {
 		e.spans[i] = Span{}
 	}

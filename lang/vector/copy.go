@@ -13,9 +13,9 @@ func (v *Vector) Gather(src *Vector, rows []int32) {
 	v.Const = src.Const
 	if src.Dict != nil {
 		v.Dict, v.Codes = src.Dict, Sized(v.Codes, len(rows))
-		gather(v.Codes, src.Codes, rows)
+		simd.MustGather(v.Codes, src.Codes, rows)
 		if v.Layout == BytesLayout && src.Dict.rows < src.rows { // the smaller of the two is the likelier to be cached
-			gather(v.Spans, src.Dict.Spans, v.Codes)
+			simd.MustGather(v.Spans, src.Dict.Spans, v.Codes)
 			v.Nulls.OrGathered(0, &src.Nulls, rows)
 			v.Borrow(src.Dict.Data)
 			return
@@ -99,21 +99,15 @@ func (v *Vector) Set(i int, src *Vector, j int) {
 func (v *Vector) copySlots(first int, src *Vector, rows []int32) {
 	switch v.Layout {
 	case IntLayout, UnionLayout:
-		gather(v.Ints[first:], src.Ints, rows)
+		simd.MustGather(v.Ints[first:], src.Ints, rows)
 	case FloatLayout:
-		gather(v.Floats[first:], src.Floats, rows)
+		simd.MustGather(v.Floats[first:], src.Floats, rows)
 	case WideLayout:
-		gather(v.Wides[first:], src.Wides, rows)
+		simd.MustGather(v.Wides[first:], src.Wides, rows)
 	case BytesLayout, ListLayout:
-		gather(v.Spans[first:], src.Spans, rows)
+		simd.MustGather(v.Spans[first:], src.Spans, rows)
 	}
 	v.Nulls.OrGathered(first, &src.Nulls, rows)
-}
-
-func gather[T any](dst, src []T, rows []int32) {
-	if !simd.Gather(dst, src, rows) {
-		panic("gather: a row is out of range")
-	}
 }
 
 // adopt copies what the spans from row first on refer to in src, and points them at the copy.

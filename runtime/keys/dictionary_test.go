@@ -41,3 +41,16 @@ func TestDictionariesGiveThePlainKeysNumbers(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCodeOfANullIsNotHashed(t *testing.T) {
+	plain := vector.New(types.String)
+	for _, value := range []vector.Value{vector.Null(types.String), vector.StringValue("a"), vector.StringValue("b")} {
+		plain.AppendValue(value)
+	}
+	noted := *plain
+	noted.Dict, noted.Codes = plain, []int32{-1, 1, 2}
+	hash := func(v *vector.Vector) []uint64 { return Hash(nil, &vector.Batch{Len: 3, Columns: []*vector.Vector{v}}) }
+	if !slices.Equal(hash(&noted), hash(plain)) {
+		t.Error("the dictionary changed the hashes")
+	}
+}

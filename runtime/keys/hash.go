@@ -65,8 +65,7 @@ func mixTexts(hashes []uint64, v *vector.Vector) {
 		to, nulls := min(from+len(words), len(hashes)), v.Nulls.Word(from)
 		switch {
 		case nulls == math.MaxUint64:
-		case coded:
-			simd.Gather(words[:], known[:], v.Codes[from:to])
+		case coded && simd.Gather(words[:], known[:], v.Codes[from:to]): // the code of a NULL may be out of range
 		default:
 			digest(words[:], v.Data, v.Spans[from:to])
 		}

@@ -23,12 +23,12 @@ type leaf struct {
 	pages
 	part, whole *vector.Vector // from one page, and from several
 
-	nulls                         vector.Bitmap // among the rows that are being taken
-	present                       []uint64      // its complement
-	before                        []int32       // how many values come before each word of that
-	picks, rows, sequence, spread []int32
-	allCodes, pickedCodes         []int32
-	wholeCodes                    []int32
+	nulls                 vector.Bitmap // among the rows that are being taken
+	present               []uint64      // its complement
+	before                []int32       // how many values come before each word of that
+	picks, rows, spread   []int32
+	allCodes, pickedCodes []int32
+	wholeCodes            []int32
 
 	// A nested column has these for each entry of the batch, and its values, with no slot for a NULL, in whole.
 	entryDefs, entryReps []int32
@@ -86,7 +86,7 @@ func (l *leaf) takeCodes(n int, picks []int32) ([]int32, error) {
 	if err := l.codes.read(l.allCodes); err != nil || picks == nil {
 		return l.allCodes, err
 	}
-	simd.Gather(l.pickedCodes, l.allCodes, picks)
+	simd.MustGather(l.pickedCodes, l.allCodes, picks)
 	return l.pickedCodes, nil
 }
 

@@ -12,13 +12,15 @@ import (
 func (l *leaf) takeAmongNulls(n int, rows []int32) error {
 	values := l.countValues(n)
 	switch {
-	case values == 0 || rows != nil && sparsePicks*len(rows) < n:
-		return l.takeValues(values, l.rank(n, rows, values))
+	case values == 0 && rows == nil:
+		l.part.Reset(n)
+		return nil
+	case values == 0:
+		return l.takeValues(0, rows)
+	case rows != nil && sparsePicks*len(rows) < n:
+		return l.takeValues(values, l.rank(rows, values))
 	case !l.coded:
-		if len(l.sequence) < values {
-			l.sequence = vector.Sequence(l.sequence, 0, n)
-		}
-		return l.takeValues(values, l.deal(l.sequence[:values], n, rows))
+		return l.takeValues(values, l.deal(l.everyPlace(values), n, rows))
 	}
 	codes, err := l.takeCodes(values, nil)
 	if err != nil {
@@ -47,16 +49,12 @@ func (l *leaf) deal(numbers []int32, n int, rows []int32) []int32 {
 		return l.spread
 	}
 	l.picks = vector.Sized(l.picks, len(rows))
-	simd.Gather(l.picks, l.spread, rows)
+	simd.MustGather(l.picks, l.spread, rows)
 	return l.picks
 }
 
-// rank gives the listed rows' places among the values, in ascending order. rows may be nil only if there are no values.
-func (l *leaf) rank(n int, rows []int32, values int) []int32 {
-	if rows == nil {
-		l.picks = vector.Sized(l.picks, n)
-		return l.picks
-	}
+// rank gives the listed rows' places among the values, in ascending order.
+func (l *leaf) rank(rows []int32, values int) []int32 {
 	l.picks = vector.Sized(l.picks, len(rows))
 	for i, row := range rows {
 		l.picks[i] = min(l.before[row>>6]+int32(bits.OnesCount64(l.present[row>>6]&(1<<(row&63)-1))), int32(values-1))

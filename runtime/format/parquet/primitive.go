@@ -39,6 +39,14 @@ type primitive struct {
 	warmth byte // keeps the compiler from dropping the loads that warm the cache
 }
 
+// everyPlace is the numbers from 0 up to n, which the caller must not change.
+func (p *primitive) everyPlace(n int) []int32 {
+	if len(p.all) < n {
+		p.all = vector.Sequence(p.all, 0, n)
+	}
+	return p.all[:n]
+}
+
 // decode takes n values off the front of data, and returns the rest. It stores those that picks names in out, or all of
 // them if picks is nil.
 func (p *primitive) decode(out *vector.Vector, data []byte, n int, picks []int32) ([]byte, error) {
@@ -58,10 +66,7 @@ func (p *primitive) decode(out *vector.Vector, data []byte, n int, picks []int32
 		decodeWords(unsafecast.Slice[int64](out.Floats), data, picks)
 	default:
 		if picks == nil {
-			if len(p.all) < n {
-				p.all = vector.Sequence(p.all, 0, n)
-			}
-			picks = p.all[:n]
+			picks = p.everyPlace(n)
 		}
 		p.decodePicked(out, data, picks)
 	}
