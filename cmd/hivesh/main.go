@@ -19,6 +19,7 @@ import (
 	"github.com/hivesh/hivesh/cmd/hivesh/shell"
 	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/runtime/exec/memory"
+	_ "github.com/hivesh/hivesh/runtime/exec/memory/hugepages" // readies the heap as the process starts
 )
 
 // version is set by make dist.

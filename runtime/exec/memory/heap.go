@@ -6,8 +6,6 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
-
-	_ "github.com/hivesh/hivesh/runtime/exec/memory/hugepages" // readies the heap as the process starts
 )
 
 // leastHeap keeps the collector from running all the time under a tiny limit.
