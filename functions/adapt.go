@@ -81,24 +81,6 @@ func Try2[A, B, R Native](a Param[A], b Param[B], r Param[R], f func(A, B) (R, b
 	})
 }
 
-// Try3 is [Try1] for three arguments.
-func Try3[A, B, C, R Native](a Param[A], b Param[B], c Param[C], r Param[R], f func(A, B, C) (R, bool)) Impl {
-	var as column[A]
-	var bs column[B]
-	var cs column[C]
-	return filling(r, []types.Type{a.Type, b.Type, c.Type}, func(results []R, out *vector.Vector, args []*vector.Vector) {
-		ys, zs := bs.read(args[1]), cs.read(args[2])
-		for i, x := range as.read(args[0]) {
-			if !out.IsNull(i) {
-				var ok bool
-				if results[i], ok = f(x, ys[i], zs[i]); !ok {
-					out.SetNull(i)
-				}
-			}
-		}
-	})
-}
-
 func filling[R Native](r Param[R], params []types.Type, fill func(results []R, out *vector.Vector, args []*vector.Vector)) Impl {
 	var rs column[R]
 	return Impl{Args: params, Result: r.Type, Infallible: true, Kernel: func(out *vector.Vector, args []*vector.Vector) error {

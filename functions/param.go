@@ -8,7 +8,7 @@ import (
 
 // Native is the Go types in which adapters pass values. A []byte is only valid during the call, and must not change.
 type Native interface {
-	int64 | float64 | bool | vector.Wide | []byte
+	int64 | float64 | vector.Wide | []byte
 }
 
 // Param is a SQL type and the Go type that stands for it.
@@ -17,12 +17,10 @@ type Param[T Native] struct{ Type types.Type }
 // The common parameters. For others, write Param[T]{Type: t} with the T of t's layout; any DECIMAL can be a vector.Wide.
 // An integer result must be within its type's range.
 var (
-	Boolean   = Param[bool]{types.Boolean}
 	TinyInt   = Param[int64]{types.TinyInt}
 	SmallInt  = Param[int64]{types.SmallInt}
 	Int       = Param[int64]{types.Int}
 	BigInt    = Param[int64]{types.BigInt}
-	Float     = Param[float64]{types.Float}
 	Double    = Param[float64]{types.Double}
 	String    = Param[[]byte]{types.String}
 	Binary    = Param[[]byte]{types.Binary}
@@ -60,10 +58,6 @@ func (c *column[T]) read(v *vector.Vector) []T {
 		for i := range *buffer {
 			(*buffer)[i] = v.Bytes(i)
 		}
-	case *[]bool:
-		for i, x := range v.Ints {
-			(*buffer)[i] = x != 0
-		}
 	case *[]vector.Wide:
 		for i, x := range v.Ints {
 			(*buffer)[i] = decimal.FromInt64(x)
@@ -80,10 +74,6 @@ func (c *column[T]) store(out *vector.Vector) {
 			if !out.IsNull(i) {
 				out.SetBytes(i, b)
 			}
-		}
-	case *[]bool:
-		for i, b := range *buffer {
-			out.Ints[i] = vector.Bit(b)
 		}
 	case *[]vector.Wide:
 		for i, x := range *buffer {

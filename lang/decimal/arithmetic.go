@@ -214,21 +214,6 @@ func Remainder(a, b Number, scale int) (Int128, bool) {
 	return rest.scaledDown(common-scale, HalfUp, false).signed(a.Unscaled.Hi < 0)
 }
 
-// Compare orders two numbers of any scales.
-func Compare(a, b Number) int {
-	sign := a.Unscaled.Sign()
-	if other := b.Unscaled.Sign(); sign != other {
-		return min(max(sign-other, -1), 1)
-	}
-	switch x, y, _ := aligned(a, b); {
-	case x == y:
-		return 0
-	case x.less(y):
-		return -sign
-	}
-	return sign
-}
-
 func aligned(a, b Number) (x, y magnitude, scale int) {
 	scale = max(a.Scale, b.Scale)
 	return magnitudeOf(a.Unscaled).scaledUp(scale - a.Scale), magnitudeOf(b.Unscaled).scaledUp(scale - b.Scale), scale

@@ -36,9 +36,6 @@ func TestArithmeticIsExact(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a, x := drawNumber(t)
 		b, y := drawNumber(t)
-		if got, want := Compare(a, b), x.Cmp(y); got != want {
-			t.Fatalf("Compare is %d, want %d", got, want)
-		}
 		scale := rapid.IntRange(0, max(a.Scale, b.Scale)).Draw(t, "result scale")
 		sum, ok := Sum(a, b, scale)
 		check(t, sum, ok, new(big.Rat).Add(x, y), scale)

@@ -8,7 +8,6 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/hivesh/hivesh/lang/diag"
-	"github.com/hivesh/hivesh/lang/types"
 )
 
 // The limits on one statement, which bound the memory and the stack of everything that handles its tree.
@@ -29,9 +28,6 @@ func Parse(text string) (Statement, error) {
 
 // ParseExpr reads one expression.
 func ParseExpr(text string) (Expr, error) { return parseAll(text, (*parser).expression) }
-
-// ParseType reads one type, such as map<string,array<int>>.
-func ParseType(text string) (types.Type, error) { return parseAll(text, (*parser).dataType) }
 
 // failure is what the parser panics with. The grammar never backtracks, so the first error is the last.
 type failure struct{ err *diag.Error }

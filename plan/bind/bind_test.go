@@ -35,7 +35,7 @@ func (c testCatalog) Script(t *syntax.Transform) (logical.Script, error) {
 func columnsOf(list string) (columns []catalog.Column) {
 	for entry := range strings.FieldsSeq(list) {
 		name, spelling, _ := strings.Cut(entry, ":")
-		t, err := syntax.ParseType(spelling)
+		t, err := types.Parse(spelling)
 		if err != nil {
 			panic(err)
 		}

@@ -17,7 +17,6 @@ type (
 	Column        = command.Column
 	Shape         = command.Shape
 	Notice        = command.Notice
-	NoticeKind    = command.NoticeKind
 	StageProgress = command.StageProgress
 )
 

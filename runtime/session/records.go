@@ -22,8 +22,8 @@ type (
 // The modes of a [Lock].
 const Shared, Exclusive = warehouse.Shared, warehouse.Exclusive
 
-// Those that [Records] give, besides [IsNotFound].
-var ErrExists, ErrOvertaken = ddl.ErrExists, ddl.ErrOvertaken
+// ErrExists is the error of [Records] for a name that is taken.
+var ErrExists = ddl.ErrExists
 
 // Records gives one call of another engine a transaction, which passes through the loans unless they are nil.
 // Others see what beside its locks. Its error is a *[Failure].

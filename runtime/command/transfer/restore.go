@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hivesh/hivesh/runtime/table/kinds"
-
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/catalog/metastore"
 	"github.com/hivesh/hivesh/catalog/storage"
@@ -18,6 +16,7 @@ import (
 	"github.com/hivesh/hivesh/lang/syntax"
 	"github.com/hivesh/hivesh/runtime/command"
 	"github.com/hivesh/hivesh/runtime/command/ddl"
+	"github.com/hivesh/hivesh/runtime/table/kinds"
 )
 
 // rehearseRestore records the table that a RESTORE would make, and looks for no files.
@@ -201,23 +200,12 @@ func nest(outer, inner []*catalog.Partition) bool {
 func splitEntry(entry metastore.TrashEntry, contents metastore.TrashContents, clause command.Spec) salvage {
 	s := salvage{entry, contents, contents}
 	wanted := func(p *catalog.Partition) bool { return clause.Matches(p.Values) }
-	s.taken.Partitions, s.left.Partitions = divide(contents.Partitions, wanted)
-	s.taken.Added, s.left.Added = divide(contents.Added, wanted)
+	s.taken.Partitions, s.left.Partitions = lists.Partition(contents.Partitions, wanted)
+	s.taken.Added, s.left.Added = lists.Partition(contents.Added, wanted)
 	folders := foldersAt(partitionsIn(s.taken))
-	s.taken.Moves, s.left.Moves = divide(contents.Moves, func(move metastore.Move) bool { return folders.holding(move.From) != "" })
-	s.taken.Spared, s.left.Spared = divide(contents.Spared, func(path string) bool { return folders.holding(path) != "" })
+	s.taken.Moves, s.left.Moves = lists.Partition(contents.Moves, func(move metastore.Move) bool { return folders.holding(move.From) != "" })
+	s.taken.Spared, s.left.Spared = lists.Partition(contents.Spared, func(path string) bool { return folders.holding(path) != "" })
 	return s
-}
-
-func divide[T any](all []T, passes func(T) bool) (passed, failed []T) {
-	for _, item := range all {
-		if passes(item) {
-			passed = append(passed, item)
-		} else {
-			failed = append(failed, item)
-		}
-	}
-	return passed, failed
 }
 
 // restoreAsNew makes a table of an entry. Under another name, its files go to that name's folder.

@@ -20,9 +20,6 @@ type Budget struct {
 // NewBudget returns a budget of limit bytes.
 func NewBudget(limit int64) *Budget { return &Budget{limit: limit} }
 
-// Limit is the size of the budget.
-func (b *Budget) Limit() int64 { return b.limit }
-
 // working is the quarter that is working memory.
 func (b *Budget) working() int64 { return b.limit / 4 }
 

@@ -115,15 +115,6 @@ func (c *Client) Poll(ctx context.Context, op *hs2.TOperationHandle) (resp *hs2.
 	return resp, false, nil
 }
 
-// Wait polls, as JDBC does, until the operation is no longer running.
-func (c *Client) Wait(ctx context.Context, op *hs2.TOperationHandle) (*hs2.TGetOperationStatusResp, error) {
-	for {
-		if resp, running, err := c.Poll(ctx, op); !running {
-			return resp, err
-		}
-	}
-}
-
 // Fetching is what a fetch asks for.
 type Fetching int16
 

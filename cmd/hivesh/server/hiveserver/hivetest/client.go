@@ -34,6 +34,15 @@ func Check[R interface{ GetStatus() *hs2.TStatus }](resp R, err error) (R, error
 	return client.Check(resp, err)
 }
 
+// Wait polls, as JDBC does, until the operation is no longer running.
+func (c *Client) Wait(ctx context.Context, op *hs2.TOperationHandle) (*hs2.TGetOperationStatusResp, error) {
+	for {
+		if resp, running, err := c.Poll(ctx, op); !running {
+			return resp, err
+		}
+	}
+}
+
 // Pages hands over each page of a result, up to the first that is empty, and closes the operation.
 func (c *Client) Pages(ctx context.Context, op *hs2.TOperationHandle, use func(page [][]string)) error {
 	for {
