@@ -70,6 +70,6 @@ type Buffering interface {
 // StartsWith reports whether a file's first bytes are magic.
 func StartsWith(file io.ReaderAt, magic string) bool {
 	head := make([]byte, len(magic))
-	n, _ := file.ReadAt(head, 0) // a file that cannot be read has no mark
+	n, _ := file.ReadAt(head, 0) // a failure is for a [Watch] to tell
 	return string(head[:n]) == magic
 }

@@ -206,7 +206,9 @@ func (r *Registry) Check(f catalog.Format, files storage.FileSystem, info storag
 	if err != nil || info.Size == 0 {
 		return err
 	}
-	file, err := files.Open(info.Path)
+	watch := &Watch{FileSystem: files}
+	defer watch.Overrule(&err)
+	file, err := watch.Open(info.Path)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package session_test
 import (
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -13,6 +14,19 @@ import (
 	"github.com/hivesh/hivesh/runtime/session"
 )
 
+// inBucket opens a warehouse at s3a://b/warehouse, which repeats no request.
+func inBucket(t *testing.T) (*s3test.Bucket, *site, *session.Session) {
+	bucket, s := s3test.New(t), &site{T: t}
+	t.Setenv("HOME", t.TempDir())
+	values := settings.Values{settings.DefaultFS.Name: "s3a://b"}
+	maps.Copy(values, bucket.Settings())
+	values[settings.S3Retries.Name] = "0"
+	engine, err := session.Open(session.Config{Warehouse: "s3a://b/warehouse", Settings: values})
+	s.must(err)
+	t.Cleanup(func() { s.must(engine.Close()) })
+	return bucket, s, engine.NewSession(session.Options{})
+}
+
 // A cluster tries a task again only if its error still tells of the outage.
 func TestOutageReachesTheStatementsError(t *testing.T) {
 	const changed = "; update t set b = 'z' where a = 1"
@@ -22,16 +36,8 @@ func TestOutageReachesTheStatementsError(t *testing.T) {
 		"stored by iceberg tblproperties ('format-version'='2')": changed,
 	} {
 		t.Run(kind, func(t *testing.T) {
-			bucket, s := s3test.New(t), &site{T: t}
-			t.Setenv("HOME", t.TempDir())
-			values := settings.Values{settings.DefaultFS.Name: "s3a://b"}
-			maps.Copy(values, bucket.Settings())
-			values[settings.S3Retries.Name] = "0"
-			engine, err := session.Open(session.Config{Warehouse: "s3a://b/warehouse", Settings: values})
-			s.must(err)
-			t.Cleanup(func() { s.must(engine.Close()) })
-			in := engine.NewSession(session.Options{})
-			_, err = s.run(in, "create table t (a int, b string) "+kind+"; insert into t values (1, 'x'), (2, 'y')"+more)
+			bucket, s, in := inBucket(t)
+			_, err := s.run(in, "create table t (a int, b string) "+kind+"; insert into t values (1, 'x'), (2, 'y')"+more)
 			s.must(err)
 			for _, c := range []struct{ method, statement string }{
 				{http.MethodGet, "select x.a, max(y.b) from t x join t y on x.a = y.a group by x.a order by 1"},
@@ -54,6 +60,41 @@ func TestOutageReachesTheStatementsError(t *testing.T) {
 						t.Fatalf("%s %d fails, and the error is: %v", c.method, nth, err)
 					}
 				}
+			}
+		})
+	}
+}
+
+// Only one request fails, so a statement that passed over it would go on with a wrong belief about a file.
+func TestOneFailedReadSaysNothingOfAFile(t *testing.T) {
+	const root = "s3a://b/warehouse/"
+	const writes = "create transactional table t (n int) stored as orc; insert into t values (1); insert into t values (2);"
+	for name, c := range map[string]struct{ setup, query string }{
+		"its format": {"create table t stored as parquet as select 7 n", "select n from '" + root + "t/000000_0'"},
+		"whether its compaction finished": {
+			writes + "dfs -cp " + root + "t/delta_0000001_0000001_0000 " + root + "t/base_0000002_v0000042",
+			"select sum(n) from t",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			bucket, s, in := inBucket(t)
+			_, err := s.run(in, c.setup)
+			s.must(err)
+			want, err := s.run(in, c.query)
+			s.must(err)
+			for nth, reached := int32(1), true; reached; nth++ {
+				var seen atomic.Int32
+				bucket.Intercept(func(r s3test.Request) int {
+					if r.Method == http.MethodGet && seen.Add(1) == nth {
+						return http.StatusServiceUnavailable
+					}
+					return 0
+				})
+				got, err := s.run(in, c.query)
+				if err == nil && !slices.Equal(got, want) || err != nil && !strings.Contains(err.Error(), "S3 answers") {
+					t.Errorf("request %d fails, and the query gives %v, %v; want %v", nth, got, err, want)
+				}
+				reached = seen.Load() >= nth
 			}
 		})
 	}

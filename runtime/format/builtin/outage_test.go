@@ -109,3 +109,16 @@ func TestOutageIsNeitherLostNorTakenForDamage(t *testing.T) {
 		}
 	}
 }
+
+func TestOutageIsNotTakenForAnotherFormat(t *testing.T) {
+	layout := formattest.Layout("a:string", "field.delim", ",")
+	for _, j := range writable() {
+		if _, marked := j.Format.(format.Recognizer); !marked {
+			continue
+		}
+		content := formattest.Write(t, j.Format, layout, formattest.Rows(layout, "x"))
+		failEach(t, content, func(file *flaky) error {
+			return Formats.Check(j.Container.Classes(j.SerDe.Classes[0]), file, storage.Info{Path: "/file", Size: int64(len(content))})
+		})
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hivesh/hivesh/catalog/storage"
+	"github.com/hivesh/hivesh/runtime/format"
 	"github.com/hivesh/hivesh/runtime/format/orc"
 )
 
@@ -46,7 +47,9 @@ func (s *snapshot) finished(files storage.FileSystem, folders []folder, original
 }
 
 // isWhole reports whether a compaction's output lacks nothing of what is left of its input, which is among the others.
-func (s *snapshot) isWhole(files storage.FileSystem, output, others []folder, originals []string) (bool, error) {
+func (s *snapshot) isWhole(store storage.FileSystem, output, others []folder, originals []string) (_ bool, err error) {
+	files := &format.Watch{FileSystem: store}
+	defer files.Overrule(&err)
 	made := output[0]
 	others = slices.DeleteFunc(slices.Clone(others), func(f folder) bool { return f.first < made.first || f.last > made.last })
 	if made.kind != base {

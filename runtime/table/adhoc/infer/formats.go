@@ -91,7 +91,9 @@ func (r *request) chooseFormat(named Format) (chosen Format, err error) {
 
 // formatOf goes by a file's marks, then by its name, and last by its first character.
 func (r *request) formatOf(info storage.Info) (_ Format, err error) {
-	file, err := r.files.Open(info.Path)
+	watch := &format.Watch{FileSystem: r.files}
+	defer watch.Overrule(&err)
+	file, err := watch.Open(info.Path)
 	if err != nil {
 		return "", err
 	}
