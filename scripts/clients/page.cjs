@@ -56,7 +56,7 @@ async function check(page) {
   const overflow = () => page.$eval(".viewport", view => view.scrollWidth - view.clientWidth);
   await page.setViewportSize({ width: 900, height: 860 });
   await shows(".zoom small", /^\d\d%/);
-  assert.equal(await overflow(), 0);
+  await page.waitForFunction(view => view.scrollWidth === view.clientWidth, await page.$(".viewport")); // it is fitted on the next frame
   await page.dblclick("[aria-label='Zoom in']");
   assert(await overflow() > 300);
   await page.press(".viewport", "0");
