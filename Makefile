@@ -14,7 +14,7 @@ CLUSTER_SHORT := s3 postgres mariadb
 CLUSTER_ALL := $(CLUSTER_SHORT) mysql hdfs hive hive2 hive3 hive4 spark kdc hadoop hadoop_hive
 
 .PHONY: build example test test-clients test-race test-udf test-udf-releases test-iceberg test-cluster test-cluster-short faults kills lint conformance differential losses bench bench-cluster dist
-.PHONY: profile bench-projects lineage growth growth-short
+.PHONY: bench-yarn profile bench-projects lineage growth growth-short
 
 build:
 	go build -o bin/hivesh ./cmd/hivesh
@@ -56,9 +56,14 @@ faults:
 kills:
 	go test -count=1 -timeout=1h -v ./cmd/hivesh -run RandomKills -kills=500
 
-# CASES may name a folder of scripts, whose tutorials and work then run on Spark too.
+# The tutorials and work of this folder run on each engine too.
+CASES ?= $(wildcard ../shared/cases)
+test-cluster: export CASES := $(abspath $(CASES))
 test-cluster: build
-	CASES=$(abspath $(CASES)) scripts/cluster/tests $(CLUSTER_ALL)
+	scripts/cluster/tests $(CLUSTER_ALL)
+	TESTFLAGS='-run Engines' scripts/cluster/tests s3 hadoop yarn
+	TESTFLAGS='-run EnginesUnderKerberos' scripts/cluster/tests kdc hadoop yarn
+	$(MAKE) bench-yarn
 
 test-cluster-short: build
 	TESTFLAGS=-short scripts/cluster/tests $(CLUSTER_SHORT)
@@ -111,6 +116,10 @@ lineage: build
 # The profile that guides the compiler.
 profile: build
 	scripts/bench/profile
+
+bench-yarn: build
+	scripts/bench/run tpch --only q6 --repeat 1 >/dev/null # makes the data, which may need the network
+	scripts/cluster/cluster run hadoop yarn -- scripts/cluster/race.py tez mr
 
 bench-cluster: build
 	scripts/cluster/bench

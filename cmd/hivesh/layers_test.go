@@ -19,7 +19,8 @@ var layers = map[string][]string{
 	"cmd/hivesh":      {". clustertest randomsql", "beeline", "server project", "shell siteconf"},
 	"runtime":         {"session", "command", "cluster", "udf", "exec", "table", "format", "keys"},
 	"runtime/command": {"commands", "access maintain show transfer", "ddl", "query", ". dfs", "infoschema"},
-	"runtime/exec":    {"job", "operator script", "shuffle", "pipeline", "memory child"},
+	"runtime/exec":    {"job", "operator script", "shuffle", "pipeline jdk", "memory child"},
+	"runtime/cluster": {"spark tez mapreduce standin", "hadoop", "driver", "."},
 	"plan":            {"plantest", "explain lineage lint tasks", "physical", "stage", "bind optimize", "logical"},
 	"catalog":         {"backend faulttest", "hms jdbc", "warehouse", "metastore", "storage", ". kerberos network"},
 }

@@ -111,7 +111,7 @@ func newRootCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage, root.TraverseChildren = true, true, true
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	start.declare(root)
-	root.AddCommand(newDFSCommand(&start), newTestCommand(&start), newCheckCommand(&start), newDoctorCommand(&start), newSparkTaskCommand())
+	root.AddCommand(newDFSCommand(&start), newTestCommand(&start), newCheckCommand(&start), newDoctorCommand(&start), newClusterTaskCommand())
 	root.AddCommand(newLineageCommand(&start), newRunCommand(&start), newDiffCommand(&start))
 	root.AddCommand(newServeCommand(&start))
 	return root

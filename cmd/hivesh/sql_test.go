@@ -11,7 +11,7 @@ import (
 
 	"github.com/hivesh/hivesh/cmd/hivesh/project/sqltest"
 	"github.com/hivesh/hivesh/lang/settings"
-	"github.com/hivesh/hivesh/runtime/cluster/spark/sparktest"
+	"github.com/hivesh/hivesh/runtime/cluster/standin"
 )
 
 var update = flag.Bool("update", false, "write what was printed into the test scripts")
@@ -29,6 +29,7 @@ var configurations = []struct {
 	{"no_rules", settings.Values{settings.OptimizerEnabled.Name: "false", settings.PlanValidate.Name: "true"}},
 	{"serialized_common_joins", settings.Values{settings.AutoConvertJoin.Name: "false", settings.PlanSerialize.Name: "true"}},
 	{"cluster", settings.Values{settings.ExecutionEngine.Name: "spark", settings.SparkMaster.Name: "stand-in"}},
+	{"cluster_yarn", settings.Values{settings.Cluster.Name: "true"}},
 }
 
 // TestSQL runs each script as TestSQL/AREA/NAME/CONFIGURATION.
@@ -52,13 +53,13 @@ func runInEachConfiguration(t *testing.T, path string) {
 		t.Fatal(err)
 	}
 	for i, configuration := range configurations {
-		if bytes.Contains(content, []byte("-- variants: not "+configuration.name)) {
+		if bytes.Contains(content, []byte("-- variants: not "+strings.TrimSuffix(configuration.name, "_yarn"))) {
 			continue
 		}
 		passed := t.Run(configuration.name, func(t *testing.T) {
 			runner := sqltest.Runner{Settings: configuration.values, Update: *update && i == 0, Timeout: 5 * time.Minute}
-			runner.NoSandbox = settings.SparkMaster.IsSet(configuration.values) // a sandbox reaches no cluster
-			runner.Clusters = &sparktest.Cluster{Dir: t.TempDir()}
+			runner.NoSandbox = settings.OnCluster(configuration.values) // a sandbox reaches no cluster
+			runner.Clusters = &standin.Cluster{Dir: t.TempDir()}
 			if result := runner.Run(t.Context(), path); result.Problem != "" {
 				t.Error(result.Problem)
 			}

@@ -16,7 +16,6 @@ import (
 	"github.com/hivesh/hivesh/cmd/hivesh/shell/output"
 	"github.com/hivesh/hivesh/lang/datetime"
 	"github.com/hivesh/hivesh/lang/settings"
-	"github.com/hivesh/hivesh/runtime/cluster/spark"
 	"github.com/hivesh/hivesh/runtime/session"
 )
 
@@ -105,7 +104,7 @@ func (t *tester) find(paths []string) ([]string, error) {
 func (t *tester) runFiles(files []string) error {
 	ctx, stop := untilSignal(os.Interrupt)
 	defer stop()
-	drivers := &spark.Drivers{}
+	drivers := session.NewDrivers()
 	defer drivers.Close()
 	t.runner.Clusters = drivers
 	start, failed := time.Now(), 0

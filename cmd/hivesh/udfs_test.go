@@ -10,7 +10,7 @@ import (
 
 	"github.com/hivesh/hivesh/cmd/hivesh/project/sqltest"
 	"github.com/hivesh/hivesh/lang/settings"
-	"github.com/hivesh/hivesh/runtime/cluster/spark/sparktest"
+	"github.com/hivesh/hivesh/runtime/cluster/standin"
 )
 
 // udfExamples writes the examples of docs/udfs.md that come before the given heading into a folder: each named file,
@@ -39,7 +39,7 @@ func TestUDFManual(t *testing.T) {
 }
 
 func runCase(t *testing.T, path string, values settings.Values) {
-	runner := sqltest.Runner{Settings: values, Timeout: 5 * time.Minute, Clusters: &sparktest.Cluster{Dir: t.TempDir()}}
+	runner := sqltest.Runner{Settings: values, Timeout: 5 * time.Minute, Clusters: &standin.Cluster{Dir: t.TempDir()}}
 	if result := runner.Run(t.Context(), path); result.Problem != "" {
 		t.Error(result.Problem)
 	}

@@ -117,7 +117,7 @@ func bindSurrogateKey(c *fn.Call) (fn.Impl, error) {
 	keys, rowBits := c.Env().Keys, 64-writeBits
 	return fn.Rows(c.Types(), types.BigInt, func(out column, _ []column, i int) error {
 		if keys == nil {
-			return errors.New("it needs a statement that writes one transactional table, and not on Spark")
+			return errors.New("it needs a statement that writes one transactional table, and not on a cluster")
 		}
 		row := keys.Given.Add(1) - 1
 		if keys.WriteID>>writeBits > 0 || row>>rowBits > 0 {

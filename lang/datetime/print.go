@@ -3,7 +3,6 @@ package datetime
 import (
 	"bytes"
 	"cmp"
-	"os"
 	"strconv"
 	"time"
 )
@@ -56,10 +55,10 @@ func AppendInstant(dst []byte, t Time, zone *time.Location) []byte {
 
 // ZoneName is the name of a time's zone, such as Asia/Tokyo, or else its offset.
 func ZoneName(t time.Time) string {
-	if name := t.Location().String(); name != "Local" { // Go's name for the machine's zone, when TZ gives it no other
-		return name
+	if t.Location() != time.Local {
+		return t.Location().String()
 	}
-	return cmp.Or(os.Getenv("TZ"), t.Format("-07:00"))
+	return cmp.Or(LocalName(), t.Format("-07:00"))
 }
 
 // AppendYearMonth prints an interval as years-months.

@@ -1,7 +1,5 @@
 package settings
 
-import "strings"
-
 const engine Area = "Engine"
 
 // Settings of hivesh's own engine.
@@ -13,15 +11,5 @@ var (
 	PlanValidate     = engine.boolean("hivesh.plan.validate", false, "Check the plan after each of the optimizer's passes. For tests.")
 	PlanSerialize    = engine.boolean("hivesh.plan.serialize", false, "Encode and decode each plan before it runs, as a cluster would. For tests.")
 
-	ExecutionEngine = engine.choice("hive.execution.engine", "mr", []string{"mr", "tez", "spark"}, "Every engine runs the same stages. With spark and spark.master, they run on that cluster.")
 	LocalScratchDir = engine.text("hive.exec.local.scratchdir", "", "Where rows spill. By default, the system's temporary folder.")
-
-	SparkMaster = engine.text("spark.master", "", "The Spark cluster, such as spark://host:7077. Every other spark.* setting goes to Spark too.")
-	SparkHome   = engine.text("spark.home", "", "Where Spark is installed on the shell's machine. By default, $SPARK_HOME.")
-	SparkBinary = engine.text("hivesh.spark.binary", "", "The hivesh that executors run, if their platform is not the shell's. It must be of the same release.")
 )
-
-// OnSpark reports whether jobs run on a Spark cluster.
-func OnSpark(values Values) bool {
-	return strings.EqualFold(ExecutionEngine.Get(values), "spark") && SparkMaster.Get(values) != ""
-}

@@ -7,22 +7,11 @@ const inert Area = "Accepted, with no effect"
 // These matter only to a JVM or to Hadoop. They are declared so that SET shows Hive's defaults and the manual says why.
 var (
 	_ = inert.text("mapreduce.job.jvm.numtasks", "", "There is no JVM to reuse.").alias("mapred.job.reuse.jvm.num.tasks")
-	_ = inert.text("mapred.child.java.opts", "", "There is no heap to size: see hivesh.memory.limit.")
-	_ = inert.text("mapreduce.map.memory.mb", "", "See hivesh.memory.limit.")
-	_ = inert.text("mapreduce.reduce.memory.mb", "", "See hivesh.memory.limit.")
-	_ = inert.text("mapreduce.map.java.opts", "", "See hivesh.memory.limit.")
-	_ = inert.text("mapreduce.reduce.java.opts", "", "See hivesh.memory.limit.")
 	_ = inert.fraction("hive.map.aggr.hash.percentmemory", "0.5", "Hash tables share one budget: see hivesh.memory.limit.")
 	_ = inert.fraction("hive.map.aggr.hash.force.flush.memory.threshold", "0.9", "Hash tables share one budget: see hivesh.memory.limit.")
-	_ = inert.boolean("mapreduce.map.speculative", true, "On Spark, spark.speculation decides.").alias("mapred.map.tasks.speculative.execution")
-	_ = inert.boolean("mapreduce.reduce.speculative", true, "On Spark, spark.speculation decides.").alias("mapred.reduce.tasks.speculative.execution")
-	_ = inert.boolean("hive.mapred.reduce.tasks.speculative.execution", true, "On Spark, spark.speculation decides.").
+	_ = inert.boolean("hive.mapred.reduce.tasks.speculative.execution", true, "See mapreduce.reduce.speculative.").
 		where(dialect.RetunedPlans, "false")
-	_ = inert.text("mapreduce.framework.name", "local", "See hive.execution.engine.")
-	_ = inert.text("mapreduce.job.queuename", "default", "There is no queue.").alias("mapred.job.queue.name")
-	_ = inert.text("mapreduce.job.name", "", "There is no job tracker to show it.").alias("mapred.job.name")
 	_ = inert.boolean("mapreduce.output.fileoutputformat.compress", false, "As in Hive, hive.exec.compress.output decides.").alias("mapred.output.compress")
-	_ = inert.boolean("mapreduce.map.output.compress", false, "See hive.exec.compress.intermediate.").alias("mapred.compress.map.output")
 	_ = inert.size("mapreduce.input.fileinputformat.split.minsize.per.node", "1", "Splits take no account of nodes.").alias("mapred.min.split.size.per.node")
 	_ = inert.size("mapreduce.input.fileinputformat.split.minsize.per.rack", "1", "Splits take no account of racks.").alias("mapred.min.split.size.per.rack")
 	_ = inert.boolean("mapreduce.input.fileinputformat.input.dir.recursive", false, "A table's sub-folders are always read.").alias("mapred.input.dir.recursive")

@@ -62,8 +62,13 @@ func ForOperator(name string, started Values) bool {
 		return true
 	}
 	s := Find(name)
-	freeText := s != nil && s.Type == textType && s.Area != inert
+	freeText := s != nil && s.Type == textType && s.Area != inert && !tunesJobs(s)
 	return (freeText || slices.ContainsFunc(operatorPrefixes, startsIt)) && (s == nil || !slices.ContainsFunc(sessionPrefixes, startsIt))
+}
+
+// tunesJobs reports whether a setting is one that scripts carry for MapReduce or Tez. [ForRemoteJob] decides what becomes of it.
+func tunesJobs(s *Setting) bool {
+	return s.Area == cluster && (strings.HasPrefix(s.Name, "mapred") || strings.HasPrefix(s.Name, "hive.tez."))
 }
 
 // containerPrefixes start the names of the operator's settings that only say how a cluster runs a job.

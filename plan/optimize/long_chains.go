@@ -42,7 +42,7 @@ func (o *Optimizer) branchLongChains(n logical.Node) logical.Node {
 	}
 	for n = o.branchLongChains(base); len(links) > 0; {
 		run := independent(links)
-		long := len(run) >= longChain && !settings.OnSpark(o.env.Settings)
+		long := len(run) >= longChain && !settings.OnCluster(o.env.Settings)
 		if long && (!isJoin(run[0]) || o.profile(n).rows <= float64(rowsPerLink*len(run))) {
 			n = o.branch(n, run)
 		} else {

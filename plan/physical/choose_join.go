@@ -104,7 +104,7 @@ func (c *chooser) bySize(n *logical.Join) *join {
 		second, _ := first.Flipped()
 		for _, candidate := range []*logical.Join{first, second} {
 			// On a cluster each task has its own copy of the held side, and none sees all the left rows.
-			needsAllRows := settings.OnSpark(c.Settings) && candidate.Kind.TracksRight()
+			needsAllRows := settings.OnCluster(c.Settings) && candidate.Kind.TracksRight()
 			if !needsAllRows && c.reserve(candidate.Right) {
 				j := analyze(candidate)
 				j.method = inMappers
@@ -146,7 +146,7 @@ func (c *chooser) reserve(side logical.Node) bool {
 		}
 		return c.diskBytes(side) <= limit
 	}
-	if settings.OnSpark(c.Settings) { // it is broadcast, and only the columns and rows that the join reads count
+	if settings.OnCluster(c.Settings) { // it is broadcast, and only the columns and rows that the join reads count
 		return min(c.diskBytes(side), whole(c.Estimate(side).Bytes)) <= each.Get(c.Settings)
 	}
 	bytes := c.memoryBytes(side)

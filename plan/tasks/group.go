@@ -127,6 +127,7 @@ func (c *cutter) groupReducers(shuffle *stage.Shuffle, group *stage.Group) flow 
 	}
 	// Few groups come out in key order, whichever reducers made them.
 	f = c.receive(c.keep(flows), c.newID(), shuffle.Columns)
+	flows[0].Partitions++
 	f.Few = stage.SortedGroups
 	sort := &stage.Sort{}
 	for _, key := range h.reducer.Keys {

@@ -38,7 +38,8 @@ type Vertex struct {
 	Inputs       []*Edge
 	Builds       []*Edge // every task reads all their rows
 	FilterBuilds []FilterBuild
-	// Few, if not 0, lets one task read all the inputs if they have no more rows than this.
+	// Few, if not 0, lets one task read all the inputs if they have no more rows than this. Their senders have a
+	// spare partition after the edge's.
 	Few int64
 	// Home is the task that yields the rows of [stage.Group.Defaults].
 	Home int
@@ -89,13 +90,18 @@ func (v *Vertex) Task(i int) Task {
 	return task
 }
 
-// Needs lists the vertices that must be done before this one starts.
-func (v *Vertex) Needs() (earlier []*Vertex) {
+// Edges lists all that the vertex reads.
+func (v *Vertex) Edges() []*Edge {
 	edges := slices.Concat(v.Inputs, v.Builds)
 	for _, filterBuild := range v.FilterBuilds {
 		edges = append(edges, filterBuild.Edge)
 	}
-	for _, edge := range edges {
+	return edges
+}
+
+// Needs lists the vertices that must be done before this one's tasks can end.
+func (v *Vertex) Needs() (earlier []*Vertex) {
+	for _, edge := range v.Edges() {
 		for _, sender := range edge.Senders {
 			earlier = append(earlier, sender.Vertex)
 		}

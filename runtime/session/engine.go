@@ -14,7 +14,8 @@ import (
 	"github.com/hivesh/hivesh/catalog/storage/sandbox"
 	"github.com/hivesh/hivesh/catalog/warehouse"
 	"github.com/hivesh/hivesh/lang/settings"
-	"github.com/hivesh/hivesh/runtime/cluster/spark"
+	"github.com/hivesh/hivesh/runtime/cluster"
+	"github.com/hivesh/hivesh/runtime/cluster/driver"
 	"github.com/hivesh/hivesh/runtime/exec/memory"
 	"github.com/hivesh/hivesh/runtime/table/kinds"
 )
@@ -35,8 +36,8 @@ type Config struct {
 	Rehearsal bool
 	// OwnsProcess lets hivesh.memory.limit set Go's memory limit too.
 	OwnsProcess bool
-	// Clusters reaches Spark. If it is nil, the engine has applications of its own, which end when it closes.
-	Clusters spark.Connector
+	// Clusters reaches Spark, Tez and MapReduce. If it is nil, the engine has drivers of its own, which end when it closes.
+	Clusters cluster.Connector
 	Sandbox  Sandbox
 }
 
@@ -49,8 +50,8 @@ type Engine struct {
 	remote    remote.Pool
 	sandbox   *sandbox.Files // nil if there is none
 	memory    budgets
-	clusters  spark.Connector
-	drivers   spark.Drivers
+	clusters  cluster.Connector
+	drivers   *driver.Pool
 	throwaway bool // the warehouse will be deleted
 	temporary bool // by Close
 	rehearsal bool
@@ -60,10 +61,10 @@ type Engine struct {
 // Open returns an engine. Unless it has a sandbox or a throw-away warehouse, it touches no file.
 func Open(config Config) (_ *Engine, err error) {
 	e := &Engine{
-		throwaway: config.Throwaway, rehearsal: config.Rehearsal,
+		throwaway: config.Throwaway, rehearsal: config.Rehearsal, drivers: NewDrivers(),
 		memory: budgets{ownsProcess: config.OwnsProcess, byLimit: map[int64]*memory.Budget{}},
 	}
-	e.clusters = cmp.Or[spark.Connector](config.Clusters, &e.drivers)
+	e.clusters = cmp.Or[cluster.Connector](config.Clusters, e.drivers)
 	if e.workDir, err = filepath.Abs(config.WorkDir); err != nil {
 		return nil, err
 	}

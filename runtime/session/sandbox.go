@@ -52,6 +52,7 @@ func (e *Engine) openSandbox(box Sandbox) (err error) {
 		e.settings[settings.WarehouseDir.Name] = sandboxWarehouse
 	}
 	delete(e.settings, settings.SparkMaster.Name)
+	delete(e.settings, settings.Cluster.Name)
 	e.settings[settings.LocalScratchDir.Name] = e.sandbox.TempDir()
 	return nil
 }
@@ -59,7 +60,7 @@ func (e *Engine) openSandbox(box Sandbox) (err error) {
 // pins reports whether a setting must stay as it is, because it could lead out of the sandbox.
 func (e *Engine) pins(name string) bool {
 	name = settings.MainName(name)
-	return e.sandbox != nil && (name == settings.SparkMaster.Name || name == settings.LocalScratchDir.Name)
+	return e.sandbox != nil && (name == settings.SparkMaster.Name || name == settings.Cluster.Name || name == settings.LocalScratchDir.Name)
 }
 
 // furnishSandbox puts the warehouse into the sandbox, with the folders that a cluster starts with.

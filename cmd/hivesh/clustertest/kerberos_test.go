@@ -32,9 +32,12 @@ func stranger(t *testing.T) shell {
 
 // kinit is a stranger who has then run that program.
 func kinit(t *testing.T, principal string) shell {
-	s := stranger(t)
+	return stranger(t).kinit(principal)
+}
+
+func (s shell) kinit(principal string) shell {
 	name, _, _ := strings.Cut(principal, "@")
-	runProgram(t, "sh", "-c", `. "$CLUSTER_DATA/kdc/env" && kinit "$@"`, "sh", "-c", s.home+"/tickets", "-kt", keytab(name), principal)
+	runProgram(s.t, "sh", "-c", `. "$CLUSTER_DATA/kdc/env" && kinit "$@"`, "sh", "-c", s.home+"/tickets", "-kt", keytab(name), principal)
 	return s
 }
 

@@ -5,6 +5,7 @@ package clustertest
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -51,8 +52,10 @@ func descendants(parents ...int) (ids []int) {
 	return ids
 }
 
-// executors lists those of the workers that scripts/cluster started.
-func executors() []int { return children(idsIn(os.Getenv("CLUSTER_DATA") + "/spark/pids")...) }
+// containers lists all that runs below the workers and node managers that scripts/cluster started.
+func containers() []int {
+	return descendants(append(idsIn(os.Getenv("CLUSTER_DATA")+"/spark/pids"), idsIn(os.Getenv("CLUSTER_DATA")+"/yarn/pids")...)...)
+}
 
 func awaitEnd(t *testing.T, what string, ids []int) {
 	t.Helper()
@@ -64,17 +67,17 @@ func awaitEnd(t *testing.T, what string, ids []int) {
 	}
 }
 
-// hasTask reports whether an executor is running hivesh.
-func hasTask(executor int) bool {
-	for _, id := range children(executor) {
-		if command, _ := os.ReadFile("/proc/" + strconv.Itoa(id) + "/cmdline"); strings.Contains(string(command), "spark-task") {
-			return true
-		}
-	}
-	return false
+// runs reports whether one of a process's arguments ends in one of the words.
+func runs(id int, words ...string) bool {
+	command, _ := os.ReadFile("/proc/" + strconv.Itoa(id) + "/cmdline")
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(string(command), word+"\x00") })
 }
 
-// withKills runs work, and meanwhile kills an executor in the middle of a task, up to three times.
+func hasTask(container int) bool {
+	return slices.ContainsFunc(children(container), func(id int) bool { return runs(id, "cluster-task") })
+}
+
+// withKills runs work, and meanwhile kills a container in the middle of a task, up to three times.
 func withKills(t *testing.T, work func()) {
 	const most, pause = 3, 10 * time.Second
 	done, kills := make(chan struct{}), make(chan int)
@@ -87,8 +90,8 @@ func withKills(t *testing.T, work func()) {
 				return
 			case <-time.After(wait):
 			}
-			wait = 5 * time.Millisecond
-			for _, id := range executors() {
+			wait = 20 * time.Millisecond
+			for _, id := range containers() {
 				if hasTask(id) && syscall.Kill(id, syscall.SIGKILL) == nil {
 					count, wait = count+1, time.Duration(count+2)*pause
 					break
@@ -99,9 +102,9 @@ func withKills(t *testing.T, work func()) {
 	defer func() {
 		close(done)
 		if count := <-kills; count == 0 {
-			t.Error("no executor was killed")
+			t.Error("no container was killed")
 		} else {
-			t.Log("executors killed:", count)
+			t.Log("containers killed:", count)
 		}
 	}()
 	work()

@@ -22,9 +22,13 @@ func must(t *testing.T, err error) {
 	}
 }
 
+func isUp(server string) bool {
+	return slices.Contains(strings.Fields(os.Getenv("CLUSTER_SERVERS")), server)
+}
+
 func need(t *testing.T, servers ...string) {
 	for _, server := range servers {
-		if !slices.Contains(strings.Fields(os.Getenv("CLUSTER_SERVERS")), server) {
+		if !isUp(server) {
 			t.Skip(server, "is not up")
 		}
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/hivesh/hivesh/lang/script"
 	"github.com/hivesh/hivesh/lang/vector"
-	"github.com/hivesh/hivesh/runtime/cluster/spark/sparktest"
+	"github.com/hivesh/hivesh/runtime/cluster/standin"
 	"github.com/hivesh/hivesh/runtime/session"
 	_ "modernc.org/sqlite"
 )
@@ -40,6 +40,8 @@ var configurations = [][]string{
 	{"hive.auto.convert.join=false", "hive.optimize.skewjoin=true", "hive.skewjoin.key=2", "hive.exec.parallel=true", weighed},
 	{"hivesh.memory.limit=1", "hivesh.batch.rows=7", weighed},
 	{spark, master, "mapred.reduce.tasks=3", "mapred.max.split.size=100", "hive.optimize.bucketmapjoin=true", weighed},
+	{"hivesh.cluster=true", "mapred.reduce.tasks=2", "mapred.max.split.size=200", "hive.exec.parallel=true", weighed},
+	{"hivesh.cluster=true", "hive.execution.engine=tez", "mapred.reduce.tasks=3", "mapred.max.split.size=200", weighed},
 	{spark, master, "mapred.reduce.tasks=2", "hive.auto.convert.join=false",
 		"hive.groupby.skewindata=true", "hive.optimize.skewjoin=true", "hive.skewjoin.key=2"},
 }
@@ -88,7 +90,7 @@ func check(t *testing.T, hive *session.Session, oracle *sql.DB, query string) {
 }
 
 func newSession(t *testing.T) *session.Session {
-	engine, err := session.Open(session.Config{Warehouse: t.TempDir(), Throwaway: true, Clusters: &sparktest.Cluster{}})
+	engine, err := session.Open(session.Config{Warehouse: t.TempDir(), Throwaway: true, Clusters: &standin.Cluster{}})
 	must(t, err)
 	t.Cleanup(func() { must(t, engine.Close()) })
 	hive := engine.NewSession(session.Options{})

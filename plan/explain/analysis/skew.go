@@ -88,7 +88,7 @@ func (a *analysis) judgeMapJoinSkew(j *join, heldBytes int64) {
 		return
 	}
 	finding := j.skewFinding(side, key) + " It ran as a map join, which sends no row to a reducer."
-	if heldBytes > hiveMapJoinBytes && !settings.OnSpark(a.Settings) {
+	if heldBytes > hiveMapJoinBytes && !settings.OnCluster(a.Settings) {
 		finding += fmt.Sprintf(" Hive would not hold %s, and one reducer would get them all: set %s=false to see what helps then.",
 			j.sides[1].title(), settings.AutoConvertJoin.Name)
 	}

@@ -31,13 +31,15 @@ In order to set a constant number of reducers:
 // jobLog turns a run's progress into Hive's lines.
 type jobLog struct {
 	command.Env
-	total     int // jobs
-	id        int32
-	startCPU  time.Duration
-	onCluster bool
+	total    int // jobs
+	id       int32
+	startCPU time.Duration
+	engine   string // empty unless the plan runs on a cluster
 
-	mu       sync.Mutex
-	launched []*launchedJob
+	mu          sync.Mutex
+	launched    []*launchedJob
+	submitted   []*submittedJob
+	application string // of Spark
 }
 
 type launchedJob struct {
@@ -47,8 +49,9 @@ type launchedJob struct {
 }
 
 func startJobLog(e command.Env, plan *stage.Plan) *jobLog {
-	l := &jobLog{
-		Env: e, id: rand.Int32(), startCPU: job.ProcessCPU(), onCluster: settings.OnSpark(e.Settings) && plan.NeedsCluster(),
+	l := &jobLog{Env: e, id: rand.Int32(), startCPU: job.ProcessCPU()}
+	if plan.NeedsCluster() {
+		l.engine = settings.ClusterEngine(e.Settings)
 	}
 	local := true
 	for _, s := range plan.Stages {
@@ -64,7 +67,9 @@ func startJobLog(e command.Env, plan *stage.Plan) *jobLog {
 		l.LogRoutine("Automatically selecting local only mode for query")
 	}
 	l.LogRoutine("Query ID = %s_%s_%s", e.Functions.User, e.Functions.Now.Format("20060102150405"), uuid.NewString())
-	l.LogRoutine("Total jobs = %d", l.total)
+	if !l.onYARN() {
+		l.LogRoutine("Total jobs = %d", l.total)
+	}
 	return l
 }
 
@@ -86,10 +91,12 @@ func (l *jobLog) run(plan *stage.Plan, options job.Options) (*job.Report, error)
 			}
 		}
 	})
-	options.Progress = l.progress
+	options.Progress, options.Submitted = l.progress, l.submission
 	report, err := runJob(l.Env, plan, options)
 	if err == nil {
 		l.startCPU -= report.RemoteCPU
+	} else if l.Context.Err() != nil {
+		l.logKills()
 	}
 	return report, err
 }
@@ -98,10 +105,11 @@ func (l *jobLog) tick(now time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, j := range l.launched {
-		if !j.Done && !j.Stage.Fetch && now.Sub(j.logged) >= logInterval {
+		if !j.Done && !j.Stage.Fetch && !l.onYARN() && now.Sub(j.logged) >= logInterval {
 			l.logPercentages(j, now)
 		}
 	}
+	l.tickSubmitted(now)
 	l.Client.Progress(l.stages(now))
 }
 
@@ -114,11 +122,13 @@ func (l *jobLog) progress(p job.Progress) {
 		return
 	}
 	j.Progress = p
-	if p.Done && !p.Stage.Fetch {
+	if p.Done && !p.Stage.Fetch && !l.onYARN() {
 		l.logPercentages(j, now)
-		l.LogRoutine("Ended Job = job_local%d_%04d", l.id, j.number)
+		l.LogRoutine("Ended Job = %s", l.localID(j.number))
 	}
 }
+
+func (l *jobLog) localID(number int) string { return fmt.Sprintf("job_local%d_%04d", l.id, number) }
 
 // find returns a stage's job, and announces one that is new.
 func (l *jobLog) find(s *stage.Stage, now time.Time) *launchedJob {
@@ -129,12 +139,12 @@ func (l *jobLog) find(s *stage.Stage, now time.Time) *launchedJob {
 	}
 	j := &launchedJob{Progress: job.Progress{Stage: s}, number: len(l.launched) + 1, started: now}
 	l.launched = append(l.launched, j)
-	if s.Fetch {
+	if s.Fetch || l.onYARN() {
 		return j
 	}
 	l.LogRoutine("Launching Job %d out of %d", j.number, l.total)
 	l.logReducers(s.Shuffle)
-	if s.Local && !l.onCluster {
+	if s.Local && l.engine == "" {
 		l.LogRoutine("Job running in-process (local Hadoop)")
 	} else if !s.Local && settings.LocalModeAuto.Get(l.Settings) {
 		l.LogRoutine("Cannot run job locally: %s", s.NotLocal(l.Settings))
@@ -170,8 +180,15 @@ func (l *jobLog) logPercentages(j *launchedJob, now time.Time) {
 		reduced = int(100 * j.Reduce)
 	}
 	j.logged = now
-	l.Client.Notify(command.Notice{Kind: command.ProgressLog, Routine: true, Text: fmt.Sprintf("%s Stage-%d map = %d%%,  reduce = %d%%",
-		now.Format("2006-01-02 15:04:05,000"), j.Stage.ID, int(100*j.Map), reduced)})
+	l.logProgress(percentages(now, j.Stage, int(100*j.Map), reduced))
+}
+
+func (l *jobLog) logProgress(text string) {
+	l.Client.Notify(command.Notice{Kind: command.ProgressLog, Routine: true, Text: text})
+}
+
+func percentages(now time.Time, s *stage.Stage, mapped, reduced int) string {
+	return fmt.Sprintf("%s Stage-%d map = %d%%,  reduce = %d%%", now.Format("2006-01-02 15:04:05,000"), s.ID, mapped, reduced)
 }
 
 // mapShare is the part of a bar that the mappers of a stage with reducers fill.
@@ -193,20 +210,29 @@ func (l *jobLog) stages(now time.Time) []command.StageProgress {
 func (l *jobLog) finish() {
 	if l.total == 0 {
 		return
+	} else if l.onYARN() {
+		l.logCounters()
+		return
 	}
 	l.LogRoutine("MapReduce Jobs Launched: ")
 	for _, j := range l.launched {
-		tasks := fmt.Sprintf("Map: %d  ", j.Stage.Mappers)
-		if n := reducers(j.Stage); n > 0 {
-			tasks += fmt.Sprintf("Reduce: %d  ", n)
-		}
 		if !j.Stage.Fetch {
-			l.LogRoutine("Stage-Stage-%d: %s SUCCESS", j.Stage.ID, tasks)
+			l.LogRoutine("Stage-Stage-%d: %s SUCCESS", j.Stage.ID, taskCounts(j.Stage.Mappers, reducers(j.Stage)))
 		}
 	}
-	spent, seconds := (job.ProcessCPU() - l.startCPU).Milliseconds(), ""
-	if spent >= 1000 {
-		seconds = fmt.Sprintf("%d seconds ", spent/1000)
+	l.LogRoutine("Total MapReduce CPU Time Spent: %s", spelledTime(job.ProcessCPU()-l.startCPU))
+}
+
+func taskCounts(mappers, reducers int) string {
+	if reducers == 0 {
+		return fmt.Sprintf("Map: %d  ", mappers)
 	}
-	l.LogRoutine("Total MapReduce CPU Time Spent: %s%d msec", seconds, spent%1000)
+	return fmt.Sprintf("Map: %d  Reduce: %d  ", mappers, reducers)
+}
+
+func spelledTime(spent time.Duration) string {
+	if spent < time.Second {
+		return fmt.Sprintf("%d msec", spent.Milliseconds())
+	}
+	return fmt.Sprintf("%d seconds %d msec", spent/time.Second, spent.Milliseconds()%1000)
 }

@@ -1,4 +1,4 @@
-// Package child holds what users' scripts, the JVM and Spark's driver have in common as processes: a group to kill, pipes
+// Package child holds what users' scripts, the JVM and a cluster's driver have in common as processes: a group to kill, pipes
 // to talk through, and output to keep the end of.
 package child
 

@@ -40,6 +40,8 @@ type Options struct {
 	Result func(*vector.Batch) error
 	// Progress, if set, is told as each stage starts, advances and ends, from one goroutine at a time.
 	Progress func(Progress)
+	// Submitted, if set, is told likewise of each job that a cluster takes.
+	Submitted func(Submission)
 	// Hint, if set, is told why the run departs from its plan, and Misread why values were read as NULL, from any goroutine.
 	Hint, Misread func(message string)
 	// Timed also measures each operator's time.

@@ -51,6 +51,24 @@ func (j *job) tally(id int, step *stage.Tally) pipeline.Operator {
 	return j.censuses[id]
 }
 
+// Submission is how far a cluster has got with a job of MapReduce, a DAG of Tez or a stage of Spark.
+type Submission struct {
+	Number, Total int
+	Stage         *stage.Stage // with which its last vertex begins
+	ID, URL, Kill string       // empty if it runs on the shell's machine
+	Vertices      []VertexProgress
+	CPU           time.Duration
+	Read, Written int64 // bytes of tables
+	Done          bool
+}
+
+// VertexProgress counts the tasks of one vertex.
+type VertexProgress struct {
+	Name        string
+	Reduces     bool
+	Done, Tasks int
+}
+
 // ClusterReport is the report of a plan whose tasks ran in other processes, and took so much of their processors' time.
 func ClusterReport(measures stage.Measures, cpu time.Duration) *Report {
 	return &Report{RemoteCPU: cpu, remote: measures}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"os"
-	"strings"
 	"sync"
 	"time"
 
@@ -122,11 +120,7 @@ func LoadZone(name string, local *time.Location) (*time.Location, error) {
 
 // WriterZone is the zone that timestamps are shifted from. A file must name it, so it is UTC if the local one has no name.
 var WriterZone = sync.OnceValue(func() *time.Location {
-	name := time.Local.String()
-	if name == "Local" {
-		link, _ := os.Readlink("/etc/localtime")
-		_, name, _ = strings.Cut(link, "zoneinfo/")
-	}
+	name := datetime.LocalName()
 	if zone, ok := datetime.Zone(name); ok && name != "" {
 		return zone
 	}

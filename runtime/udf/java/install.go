@@ -1,22 +1,19 @@
 package java
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
 	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hivesh/hivesh/lang/diag"
 	"github.com/hivesh/hivesh/lang/settings"
-	"github.com/hivesh/hivesh/runtime/exec/child"
+	"github.com/hivesh/hivesh/runtime/exec/jdk"
 )
 
 //go:embed host/*.java
@@ -31,20 +28,9 @@ type installation struct {
 }
 
 func locate(values settings.Values) (installation, error) {
-	program := "java"
-	if home := cmp.Or(settings.JavaHome.Get(values), os.Getenv("JAVA_HOME")); home != "" {
-		program = filepath.Join(home, "bin", "java")
-	}
-	java, err := exec.LookPath(program)
-	if err == nil {
-		java, err = filepath.Abs(java)
-	}
-	if err == nil {
-		java, err = filepath.EvalSymlinks(java)
-	}
+	java, err := jdk.Find(values, "Java functions and serdes")
 	if err != nil {
-		return installation{}, diag.Semanticf(0, diag.Pos{}, "Java functions and serdes need a JDK, and %s was not found", program).
-			WithHint("Install a JDK of version 8 or later, and put it in PATH, JAVA_HOME or the setting %s.", settings.JavaHome.Name)
+		return installation{}, err
 	}
 	found := installation{java: java, options: settings.JavaOptions.Get(values)}
 	var entries []string
@@ -92,70 +78,19 @@ func (c *Client) needHive(class string) error {
 
 // compile returns the folder of the host's classes, which it compiles once for each installation and keeps in the
 // user's cache.
-func (in installation) compile(ctx context.Context) (_ string, err error) {
+func (in installation) compile(ctx context.Context) (string, error) {
 	names, _ := fs.Glob(sources, "host/*.java") // the pattern is valid
 	if !in.hasHive {
 		names = slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "host/Hive") })
 	}
-	hash := sha256.New()
-	fmt.Fprintln(hash, in.java, in.classPath)
-	for _, name := range names {
-		text, _ := sources.ReadFile(name) // it is embedded
-		hash.Write(text)
-	}
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return "", err
-	}
-	classes := filepath.Join(cache, "hivesh", fmt.Sprintf("java-%x", hash.Sum(nil)[:8]))
-	if isCompiled(classes) {
-		return classes, nil
-	}
-	if err := os.MkdirAll(filepath.Dir(classes), 0o700); err != nil {
-		return "", err
-	}
-	draft, err := os.MkdirTemp(filepath.Dir(classes), "draft-")
-	if err != nil {
-		return "", err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(draft)) }()
-	if err := in.javac(ctx, draft, names); err != nil {
-		return "", err
-	}
-	if err := os.Rename(draft, classes); err != nil && !isCompiled(classes) { // another shell may have won
-		return "", err
-	}
-	return classes, nil
-}
-
-func isCompiled(classes string) bool {
-	_, err := os.Stat(filepath.Join(classes, "Host.class"))
-	return err == nil
-}
-
-func (in installation) javac(ctx context.Context, dir string, names []string) error {
-	if err := os.CopyFS(dir, sources); err != nil {
+	return jdk.Cached("java", fmt.Sprint(in.java, in.classPath, names), []fs.FS{sources}, func(dir string) error {
+		err := jdk.Compile(ctx, in.java, dir, in.classPath, names...)
+		if refused, ok := errors.AsType[jdk.Refusal](err); ok {
+			return diag.Semanticf(0, diag.Pos{}, "Cannot compile the host of Java functions: %s", refused).
+				WithHint("It needs Hadoop's jars as well as Hive's. The class path is %s.", in.classPath)
+		}
 		return err
-	}
-	// In a JDK 8, the real java lies in jre/bin.
-	home := strings.TrimSuffix(filepath.Dir(filepath.Dir(in.java)), "/jre")
-	args := []string{
-		"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-nowarn", "-proc:none",
-		"-implicit:none", "-cp", cmp.Or(in.classPath, "."), "-d", ".",
-	}
-	cmd := child.Command(ctx, filepath.Join(home, "bin", "javac"), append(args, names...)...)
-	cmd.Dir = dir
-	output, err := cmd.CombinedOutput()
-	switch first, _, _ := strings.Cut(string(output), "\n"); {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case errors.Is(err, fs.ErrNotExist):
-		return diag.Semanticf(0, diag.Pos{}, "Java functions need a JDK, and %s has no javac", home).WithHint("Install a whole JDK, not only a JRE.")
-	case err != nil:
-		return diag.Semanticf(0, diag.Pos{}, "Cannot compile the host of Java functions: %s", cmp.Or(first, err.Error())).
-			WithHint("It needs Hadoop's jars as well as Hive's. The class path is %s.", in.classPath)
-	}
-	return nil
+	})
 }
 
 // arguments is the JVM's command line.

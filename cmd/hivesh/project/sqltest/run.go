@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/hivesh/hivesh/lang/settings"
-	"github.com/hivesh/hivesh/runtime/cluster/spark"
+	"github.com/hivesh/hivesh/runtime/cluster"
 	"github.com/hivesh/hivesh/runtime/session"
 )
 
@@ -17,7 +17,7 @@ import (
 type Runner struct {
 	Settings settings.Values
 	Session  session.Options
-	Clusters spark.Connector // for all cases; may be nil
+	Clusters cluster.Connector // for all cases; may be nil
 	Data     string          // what ${data} names, if not the nearest folder of that name
 	// Under, if it is set, is the engine whose files the cases read, in place of the local ones.
 	Under         *session.Engine
