@@ -3,11 +3,16 @@
 package clustertest
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/apache/thrift/lib/go/thrift"
+
+	"github.com/hivesh/hivesh/catalog/hms/wire"
 )
 
 // changeIceberg takes a new table through each kind of write, and leaves it with rows 0 to 999 less the multiples of 10.
@@ -79,4 +84,32 @@ func TestIcebergCommitFollowsAnotherUsers(t *testing.T) {
 			other.expect("select * from "+name+" order by id", c.want)
 		})
 	}
+}
+
+// dropUnlocked drops a table's record as an engine does that takes no lock.
+func dropUnlocked(t *testing.T, server, table string) {
+	socket := thrift.NewTSocketConf(strings.TrimPrefix(serviceOf(server), "thrift://"), nil)
+	protocol := thrift.NewTBinaryProtocolConf(socket, nil)
+	err := socket.Open()
+	if err == nil {
+		arguments := wire.Record{1: wire.Text("default"), 2: wire.Text(table), 3: wire.Boolean(false)}
+		_, err = thrift.NewTStandardClient(protocol, protocol).Call(t.Context(), "drop_table", arguments, wire.Record{})
+	}
+	if err = errors.Join(err, socket.Close()); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestRefusedIcebergCommitTakesTheEarlierOneBack(t *testing.T) {
+	eachRelease(t, func(t *testing.T, server string, s shell) {
+		if server == "hive" {
+			t.Skip("it has no locks")
+		}
+		p := newProxy(t, serviceOf(server))
+		s.run("create table earlier stored by iceberg as select 1 as n; create table later (n int) stored by iceberg")
+		p.before("alter_table", 2, func() { dropUnlocked(t, server, "later") })
+		s.with("hive.metastore.uris="+p.url).expectFailure(
+			"from (select 2 as n) two insert into earlier select n insert into later select n", "the Hive metastore answers")
+		s.expect("insert into earlier values (3); select * from earlier order by n; select count(*) from default.earlier.snapshots", "1; 3; 2")
+	})
 }
