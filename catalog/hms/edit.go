@@ -142,11 +142,11 @@ func batches(edits []edit) (all [][]edit) {
 }
 
 // callFor is the method and the arguments that make a batch. Files are package warehouse's to delete, and statistics its to count.
-func callFor(batch []edit) (method string, args []wire.Value) {
+func callFor(batch []edit, checksPointer bool) (method string, args []wire.Value) {
 	e, keepFiles := batch[0], wire.Boolean(false)
 	database, table, after := wire.Text(e.Database), wire.Text(e.Table), wire.Structure(e.after)
 	options := map[string]string{"DO_NOT_UPDATE_STATS": "true"}
-	if pointer := e.pointer(e.before); e.object == aTable && pointer != "" { // newer services check this
+	if pointer := e.pointer(e.before); checksPointer && e.object == aTable && pointer != "" { // older services ignore this
 		options["expected_parameter_key"], options["expected_parameter_value"] = catalog.PointerProperty, pointer
 	}
 	context := wire.Structure(wire.Record{1: wire.TextMap(options)})

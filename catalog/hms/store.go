@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/apache/thrift/lib/go/thrift"
 
@@ -26,6 +27,8 @@ type Store struct {
 	survey   survey
 	locks    locker
 	expected sync.Map // by key, the properties of the records whose files a commit is moving
+	// uncheckable says that the service fails when it is asked to check a pointer. Then no engine can commit without the lock.
+	uncheckable atomic.Bool
 }
 
 // NewStore returns a store that keeps its intents and trash in journal.

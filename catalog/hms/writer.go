@@ -30,14 +30,20 @@ type writer struct {
 // changedMessage is in the service's refusal of a pointer that has moved.
 const changedMessage = "The table has been modified"
 
+// uncheckableMessage is Derby's refusal to compare long texts, which Hive 4.0 has it do to check a pointer.
+const uncheckableMessage = "ERROR 42818"
+
 // make makes one call.
 func (w *writer) make(batch []edit) error {
 	e := batch[0]
 	if e.implied {
 		return nil
 	}
-	method, args := callFor(batch)
+	method, args := callFor(batch, !w.uncheckable.Load())
 	_, err := w.client.call(w.ctx, method, args...)
+	if isFailure(err) && strings.Contains(err.Error(), uncheckableMessage) && !w.uncheckable.Swap(true) {
+		return w.make(batch)
+	}
 	if err == nil || errors.Is(err, errSilent) {
 		w.mayHaveMade, w.swapped = true, w.swapped || e.swapsPointer()
 	}

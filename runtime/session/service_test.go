@@ -156,6 +156,11 @@ func TestWaiterOnHive4WatchesTheQueue(t *testing.T) {
 	s.expect(s.user(), "show locks", "default@t|EXCLUSIVE")
 }
 
+func TestIcebergCommitOnHive4ThatCannotCheckThePointer(t *testing.T) {
+	s := newShared(t, hmstest.Options{Hive4: true})
+	s.expect(s.user(), "create table i stored by iceberg as select 1 n; insert into i values (2); delete from i where n = 1; select * from i", "2")
+}
+
 // cancelAtNotice is a user who hears of a wait, and presses Ctrl-C.
 type cancelAtNotice struct {
 	rowsTo

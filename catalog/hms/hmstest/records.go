@@ -125,6 +125,9 @@ func (r records) onTable(method string, name catalog.TableName, args wire.Record
 	case "get_table_req":
 		return inField(wire.Structure(t.record)), nil
 	case "alter_table_with_environment_context":
+		if r.hive4 && args[4].Fields[1].TextMap()["expected_parameter_key"] != "" {
+			return none, Refusal{2, "ERROR 42818: Comparisons between 'CLOB (UCS_BASIC)' and 'CLOB (UCS_BASIC)' are not supported"}
+		}
 		return none, r.alterTable(name, t, args[3].Fields)
 	case "drop_table":
 		delete(r.tables, name)

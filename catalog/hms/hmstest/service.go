@@ -17,7 +17,7 @@ import (
 // Options say which service it is.
 type Options struct {
 	Root    string // the default database's folder
-	Hive4   bool   // it makes managed tables external
+	Hive4   bool   // it makes managed tables external, and has the faults that Hive 4.0 has on Derby
 	NoLocks bool   // its database lacks the tables for transactions
 }
 
