@@ -5,6 +5,7 @@ import (
 	"os"
 	"runtime"
 	"strconv"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -27,6 +28,11 @@ func newClusterTaskCommand() *cobra.Command {
 			if err != nil {
 				return usageError{err}
 			}
+			if megabytes > 0 {
+				if err := liftAddressLimit(); err != nil {
+					return err
+				}
+			}
 			runtime.GOMAXPROCS(taskThreads)
 			ctx, stop := untilSignal(os.Interrupt)
 			defer stop()
@@ -36,4 +42,14 @@ func newClusterTaskCommand() *cobra.Command {
 			})
 		},
 	}
+}
+
+// liftAddressLimit undoes the limit under which Child.java starts a task in a container.
+func liftAddressLimit() error {
+	var limit syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_AS, &limit); err != nil {
+		return err
+	}
+	limit.Cur = limit.Max
+	return syscall.Setrlimit(syscall.RLIMIT_AS, &limit)
 }

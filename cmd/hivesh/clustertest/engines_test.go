@@ -167,11 +167,12 @@ func TestEnginesGiveATaskTheShellsZoneAndItsContainersRoom(t *testing.T) {
 		rules, err := os.ReadFile("/usr/share/zoneinfo/Asia/Tokyo")
 		must(t, err)
 		must(t, os.WriteFile(s.home+"/zone", rules, 0o666))
-		must(t, os.WriteFile(s.home+"/where.sh", []byte("#!/bin/sh\ncat; date +%z; dirname $TMPDIR"), 0o666))
+		must(t, os.WriteFile(s.home+"/where.sh", []byte("#!/bin/sh\ncat; date +%z; ulimit -v; dirname $TMPDIR"), 0o666))
 		s.env = append(s.env, "TZ="+s.home+"/zone")
 		got := s.with("hive.exec.local.scratchdir=" + s.home).run(`add file where.sh;
-			select transform(unix_timestamp(concat('1970-01-02 00:00:0', n))) using 'where.sh' as line from ` + numbers("1"))
-		if !strings.HasPrefix(got, "54000; +0900; "+os.Getenv("CLUSTER_DATA")) {
+			select transform(unix_timestamp(concat('1970-01-02 00:00:0', n))) using 'where.sh' as line
+			from (select n from ` + numbers("1") + ` distribute by n) one`)
+		if !strings.HasPrefix(got, "54000; +0900; unlimited; "+os.Getenv("CLUSTER_DATA")) {
 			t.Errorf("got %s", got)
 		}
 	})
@@ -197,12 +198,12 @@ func TestEnginesStopAFailedStatement(t *testing.T) {
 	})
 }
 
-// logOf runs a script that must succeed, with the job log.
+// logOf runs all of a script, whose last statement must succeed, with the job log.
 func (s shell) logOf(script string) string {
-	command := s.command("-e", script)
+	command := s.with("hive.cli.errors.ignore=true").command("-e", script)
 	command.Args = slices.DeleteFunc(command.Args, func(arg string) bool { return arg == "-S" })
-	_, log, err := output(command)
-	if err != nil {
+	rows, log, err := output(command)
+	if rows == "" {
 		s.t.Fatalf("%v: %s", err, log)
 	}
 	return log
@@ -212,9 +213,9 @@ func TestEnginesTakeTheQueueAndKeepASession(t *testing.T) {
 	eachOnYARN(t, func(t *testing.T, s shell) {
 		count := "select count(*) from " + numbers("9") + ";"
 		s = s.with("mapred.job.queue.name=night", "spark.yarn.queue=night")
-		log := s.logOf(count + count)
+		log := s.logOf(count + "select assert_true(count(*) < 0) from " + numbers("9") + ";" + count)
 		applications := slices.Compact(regexp.MustCompile(`application_\d+_\d+`).FindAllString(log, -1))
-		if want := 1 + strings.Count(t.Name(), "/mr"); len(applications) != want {
+		if want := 1 + 2*strings.Count(t.Name(), "/mr"); len(applications) != want {
 			t.Fatalf("not %d applications: %s", want, log)
 		}
 		status := runProgram(t, os.Getenv("CLUSTER_DATA")+"/yarn/cli", "yarn", "application", "-status", applications[0])

@@ -57,8 +57,8 @@ func launch(ctx context.Context, kind *Kind, values settings.Values) (*process, 
 	if _, err = p.do(ctx, "start", new(fields).text(binary, version, own).bytes(p.key).settings(l.Settings), nil); err != nil {
 		p.stop()
 		// Where a master does not answer, only the log says so.
-		if cause, found := p.log.cause(); found && ctx.Err() == nil {
-			err = errors.New(cause)
+		if cause, found := p.log.cause(); found && ctx.Err() == nil && !strings.Contains(err.Error(), cause) {
+			err = fmt.Errorf("%w (its log says: %s)", err, cause)
 		}
 		return nil, fmt.Errorf("cannot start an application on %s: %w", l.Place, err)
 	}

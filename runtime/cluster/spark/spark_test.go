@@ -32,7 +32,7 @@ func TestAFailedStartNamesItsCause(t *testing.T) {
 	for home, want := range map[string]string{
 		"":          "set spark.home or SPARK_HOME",
 		t.TempDir(): "is not an installation of Spark",
-		fakeHome(t, "echo 'Error: Master must start with spark'; echo 'Run with --help'; exit 1"): "on nowhere: Error: Master must start with spark",
+		fakeHome(t, "echo 'Error: Master must start with spark'; echo 'Run with --help'; exit 1"): "on nowhere: the driver of Spark has ended (exit status 1): Error: Master must start with spark",
 		// Settings pass through, and secrets are not among the arguments.
 		fakeHome(t, `echo "$@"`): "--conf spark.executor.cores=3 --conf spark.home=",
 	} {

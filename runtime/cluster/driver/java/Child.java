@@ -16,6 +16,12 @@ abstract class Child implements Runnable {
     /** What a JVM takes beside its heap. */
     static final long JVM_MB = 192L;
 
+    /**
+     * By default YARN kills a container for addresses that it has only reserved, and Starlark's library reserves 4 GiB as it
+     * starts, unless it cannot. The child lifts this limit afterwards.
+     */
+    static final String FEW_ADDRESSES = "ulimit -S -v 3145728; ";
+
     Process process;
     File spill;
     DataOutputStream in;
@@ -33,7 +39,7 @@ abstract class Child implements Runnable {
     /** The child spills below scratch. megabytes is its share of its container, or 0 where there is none. */
     void start(File binary, File shipped, File scratch, long megabytes, byte[] key) throws IOException {
         spill = Files.createTempDirectory(scratch.toPath(), "hivesh-task-", new FileAttribute[0]).toFile();
-        ProcessBuilder builder = new ProcessBuilder(new String[] {
+        ProcessBuilder builder = new ProcessBuilder(new String[] {"/bin/sh", "-c", (megabytes > 0L ? FEW_ADDRESSES : "") + "exec \"$@\"", "sh",
             binary.getAbsolutePath(), "cluster-task", shipped.getAbsolutePath(), String.valueOf(megabytes)});
         builder.environment().put("TMPDIR", spill.getAbsolutePath());
         try {

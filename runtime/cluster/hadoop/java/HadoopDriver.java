@@ -21,7 +21,7 @@ abstract class HadoopDriver extends Driver {
     static final String BINARY = "hivesh";
     static final FsPermission PRIVATE = new FsPermission((short) 0700);
     /** The JVM of a task only moves bytes. The child gets the rest of the container. */
-    static final int HEAP_MB = 256, CONTAINER_MB = 2048;
+    static final int HEAP_MB = 256;
 
     Configuration conf;
     YarnClient yarn;
@@ -41,8 +41,7 @@ abstract class HadoopDriver extends Driver {
         prefer(conf, "dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 20); // closing a small file waits so long
         prefer(conf, "dfs.client.block.write.locateFollowingBlock.retries", 10);
         prefer(conf, "yarn.client.application-client-protocol.poll-interval-ms", 50);
-        // By default a client says nothing for a quarter of an hour, and tries each address ten times over.
-        prefer(conf, "yarn.resourcemanager.connect.max-wait.ms", 60_000);
+        prefer(conf, "yarn.resourcemanager.connect.max-wait.ms", 60_000); // and not a quarter of an hour
         return conf;
     }
 
@@ -57,6 +56,11 @@ abstract class HadoopDriver extends Driver {
     /** Comes after a site's options for a JVM, which were made for a task that keeps its rows in the heap. */
     static String smallJvm(String options) {
         return (options == null ? "" : options) + " -Xms64m -Xmx" + HEAP_MB + "m -XX:CompressedClassSpaceSize=128m -XX:ReservedCodeCacheSize=64m";
+    }
+
+    /** Is for a site that names no size. */
+    int containerMegabytes() {
+        return Math.min(2048, conf.getInt(YarnConfiguration.RM_SCHEDULER_MAXIMUM_ALLOCATION_MB, 2048));
     }
 
     static long childMegabytes(long container) {

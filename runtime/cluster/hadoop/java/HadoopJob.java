@@ -3,6 +3,7 @@ package hivesh;
 import java.io.IOException;
 import java.util.*;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToLongFunction;
 import org.apache.hadoop.fs.*;
 
 /** A statement whose plans, reports and kept rows pass through its scratch folder. */
@@ -84,12 +85,13 @@ abstract class HadoopJob extends Job {
             Arrays.fill(batch.find(link.from).kept, link.partition, link.partition + link.partitions, true);
         }
 
-        void writePlan(long childMegabytes) throws IOException {
+        /** Takes the size of the share of a container that each vertex's children get. */
+        void writePlan(ToLongFunction<Vertex> megabytes) throws IOException {
             scratch.files.mkdirs(scratch.path(number, "done"));
             scratch.files.mkdirs(scratch.path(number, "drafts"));
             try (FSDataOutputStream out = scratch.create(plan)) {
                 for (Work work : works.values()) {
-                    work.megabytes = childMegabytes;
+                    work.megabytes = megabytes.applyAsLong(work.vertex);
                     work.write(out);
                 }
             }

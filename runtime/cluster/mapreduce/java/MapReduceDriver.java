@@ -56,7 +56,7 @@ class Jobs extends HadoopJob {
         for (Vertex vertex : run.batch.vertices) {
             Arrays.stream(vertex.links).filter(link -> run.batch.find(link.from) != null).forEach(run::keep);
         }
-        run.writePlan(0);
+        run.writePlan(vertex -> 0);
         run.batch.started("", "", "");
         ExecutorService workers = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
         try {
@@ -94,7 +94,8 @@ class Jobs extends HadoopJob {
         int reducers = reduces ? last.tasks.length : 0;
         int tasks = relays.size() + run.works.values().stream().mapToInt(work -> work.inputs.length).sum();
         JobConf conf = configure(tasks);
-        run.writePlan(HadoopDriver.childMegabytes(Math.min(conf.getInt("mapreduce.map.memory.mb", 0), conf.getInt("mapreduce.reduce.memory.mb", 0))));
+        run.writePlan(vertex ->
+            HadoopDriver.childMegabytes(conf.getInt(reduces && vertex == last ? "mapreduce.reduce.memory.mb" : "mapreduce.map.memory.mb", 0)));
         List<Split> splits = new ArrayList<>(relays);
         for (Work work : run.works.values()) {
             for (int i = 0; i < work.inputs.length && !(reduces && work.vertex == last); i++) {
@@ -135,12 +136,12 @@ class Jobs extends HadoopJob {
         ((Map<String, String>) settings).forEach(conf::set);
         for (String side : new String[] {"mapreduce.map.", "mapreduce.reduce."}) {
             if (conf.getInt(side + "memory.mb", -1) <= 0) {
-                conf.setInt(side + "memory.mb", HadoopDriver.CONTAINER_MB);
+                conf.setInt(side + "memory.mb", hadoop.containerMegabytes());
             }
             conf.set(side + "java.opts", HadoopDriver.smallJvm(conf.get(side + "java.opts", conf.get("mapred.child.java.opts"))));
         }
         conf.setInt("mapreduce.task.io.sort.mb", HadoopDriver.HEAP_MB / 4);
-        HadoopDriver.prefer(conf, "yarn.app.mapreduce.am.resource.mb", HadoopDriver.CONTAINER_MB);
+        HadoopDriver.prefer(conf, "yarn.app.mapreduce.am.resource.mb", hadoop.containerMegabytes());
         HadoopDriver.prefer(conf, "yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms", 200);
         // A job that is over before a container would have started runs in its application master.
         HadoopDriver.prefer(conf, "mapreduce.job.ubertask.enable", tasks <= FEW_TASKS);

@@ -33,6 +33,7 @@ class Dag extends HadoopJob {
         boolean reusable = false;
         try {
             takeSession();
+            tez.busy.add(this);
             try (DAGClient client = session.submitDAG(dag)) {
                 try {
                     ApplicationId application = session.getAppMasterApplicationId();
@@ -47,7 +48,9 @@ class Dag extends HadoopJob {
         } finally {
             if (reusable) {
                 tez.idle.push(session);
-            } else if (session != null) {
+            }
+            tez.busy.remove(this);
+            if (!reusable && session != null) {
                 session.stop();
             }
         }
@@ -55,6 +58,10 @@ class Dag extends HadoopJob {
 
     /** Waits for an idle session, or a new one. It passes over those that have timed out or were killed. */
     void takeSession() throws Exception {
+        while (tez.idle.isEmpty() && tez.busy.stream().anyMatch(other -> other.ended)) { // its DAG is being killed
+            checkEnded();
+            Thread.sleep(20);
+        }
         while ((session = tez.idle.poll()) != null && session.getAppMasterStatus() == TezAppMasterStatus.SHUTDOWN) {
             session.stop();
         }
@@ -88,12 +95,12 @@ class Dag extends HadoopJob {
 
     DAG describe(Run run) throws IOException {
         Configuration conf = tez.conf;
-        int container = conf.getInt("hive.tez.container.size", -1);
-        container = container > 0 ? container : conf.getInt(TezConfiguration.TEZ_TASK_RESOURCE_MEMORY_MB, HadoopDriver.CONTAINER_MB);
+        int asked = conf.getInt("hive.tez.container.size", -1);
+        int container = asked > 0 ? asked : conf.getInt(TezConfiguration.TEZ_TASK_RESOURCE_MEMORY_MB, tez.containerMegabytes());
         for (Vertex vertex : run.batch.vertices) {
             Arrays.stream(vertex.links).filter(link -> run.batch.find(link.from) != null).forEach(link -> run.route(link, vertex));
         }
-        run.writePlan(HadoopDriver.childMegabytes(container));
+        run.writePlan(vertex -> HadoopDriver.childMegabytes(container));
 
         DAG dag = DAG.create((String) settings.getOrDefault("hive.query.name", run.batch.name));
         dag.setCredentials(tez.credentials()).addURIsForCredentials(Collections.singleton(run.plan.toUri())).addTaskLocalFiles(localFiles());

@@ -12,6 +12,7 @@ import org.apache.tez.dag.api.*;
 /** Runs each batch as one DAG. A session runs one DAG at a time, so there are as many as there were statements at once. */
 public class TezDriver extends HadoopDriver {
     final Deque<TezClient> idle = new ConcurrentLinkedDeque<>();
+    final Deque<Dag> busy = new ConcurrentLinkedDeque<>();
 
     public static void main(String[] args) throws IOException {
         new TezDriver().serve();
