@@ -70,8 +70,10 @@ def main() -> str | None:
     text, slow = script(workload, queries), []
     for engine in options.engines:
         chosen = ["--hiveconf", f"hive.execution.engine={engine}"]
+        # No query is repeated, and Hive 3 refuses the cache's folder as Hive 4 leaves it.
+        uncached = ["--hiveconf", "hive.query.results.cache.enabled=false"]
+        theirs = run([str(SCRIPTS / "peers" / PEERS[engine]), *chosen, *uncached], text, environment)
         ours = run([str(SCRIPTS.parent / "bin/hivesh"), *chosen, "--hiveconf", "hivesh.cluster=true"], text, environment)
-        theirs = run([str(SCRIPTS / "peers" / PEERS[engine]), *chosen], text, environment)
         print(f"\n| {engine} | hivesh, seconds | {PEERS[engine]}, seconds | Ratio |\n|---|--:|--:|--:|")
         for query, (our_time, our_rows), (their_time, their_rows) in zip(queries, ours, theirs, strict=True):
             print(f"| {query.name} | {our_time:.1f} | {their_time:.1f} | {our_time / their_time:.2f} |", flush=True)

@@ -18,7 +18,7 @@ import (
 var yarnEngines = map[string][]string{
 	"spark-yarn": {"hive.execution.engine=spark", "spark.master=yarn"},
 	"tez":        {"hive.execution.engine=tez", "hivesh.cluster=true"},
-	"mr":         {"hivesh.cluster=true"},
+	"mr":         {"hivesh.cluster=true", "mapreduce.job.ubertask.enable=false"},
 }
 
 func onSpark(t *testing.T) shell {
@@ -67,8 +67,11 @@ func passWithKills(t *testing.T, command *exec.Cmd) {
 }
 
 // passScripts gives each script a warehouse on the local disk, which the nodes share, since scripts look at their files.
+// Unlike the other tests, it lets MapReduce run a small job in its application master.
 func (s shell) passScripts(paths ...string) {
-	s.settings = slices.DeleteFunc(slices.Clone(s.settings), func(setting string) bool { return strings.Contains(setting, "warehouse.dir") })
+	s.settings = slices.DeleteFunc(slices.Clone(s.settings), func(setting string) bool {
+		return strings.Contains(setting, "warehouse.dir") || strings.Contains(setting, "ubertask")
+	})
 	command := s.command(append([]string{"test", "--no-sandbox", "-j", "3", "--timeout", "30m"}, paths...)...)
 	command.Args = slices.DeleteFunc(command.Args, func(arg string) bool { return arg == "-S" })
 	passWithKills(s.t, command)

@@ -104,10 +104,18 @@ class Jobs extends HadoopJob {
         }
         conf.set(Steps.PLAN, run.plan.toString());
         conf.setLong(Steps.REDUCERS, run.works.get(last.id).place);
-        org.apache.hadoop.mapreduce.Job job = newJob(conf, run, reducers);
+        conf.setInt(Steps.REDUCE_TASKS, reducers);
+        org.apache.hadoop.mapreduce.Job job = newJob(conf, run, fitsMaster(conf, splits, reducers) ? Math.min(reducers, 1) : reducers);
         checkEnded();
         Splits.submit(job, splits);
         follow(run, job);
+    }
+
+    /** Hadoop runs only one reducer in an application master, so that one runs all our reducers' tasks. */
+    static boolean fitsMaster(JobConf conf, List<Split> splits, int reducers) {
+        return conf.getBoolean("mapreduce.job.ubertask.enable", false)
+            && Math.max(splits.size(), reducers) <= conf.getInt("mapreduce.job.ubertask.maxmaps", 0)
+            && splits.stream().mapToLong(Split::getLength).sum() <= conf.getLong("mapreduce.job.ubertask.maxbytes", 0);
     }
 
     /** Decides how each link reaches the last vertex, and returns the mappers that shuffle the rows of earlier jobs. */
@@ -162,7 +170,7 @@ class Jobs extends HadoopJob {
         }
         job.setInputFormatClass(Splits.class);
         job.setMapperClass(Steps.Map.class);
-        job.setMapOutputKeyClass(IntWritable.class); // the reducer's number, which is its own hash
+        job.setMapOutputKeyClass(IntWritable.class); // the number of a reducer's task, which is its own hash
         job.setMapOutputValueClass(BytesWritable.class);
         job.setReducerClass(Steps.Reduce.class);
         job.setNumReduceTasks(reducers);

@@ -8,7 +8,7 @@ import org.apache.hadoop.mapreduce.*;
 
 /** The mapper and the reducer of every job. */
 class Steps {
-    static final String PLAN = "hivesh.plan", REDUCERS = "hivesh.plan.reducers";
+    static final String PLAN = "hivesh.plan", REDUCERS = "hivesh.plan.reducers", REDUCE_TASKS = "hivesh.plan.reducers.tasks";
 
     abstract static class Step extends Attempt {
         final TaskAttemptContext context;
@@ -73,21 +73,29 @@ class Steps {
     }
 
     static class Reduce extends Reducer<IntWritable, BytesWritable, NullWritable, NullWritable> {
+        boolean more; // there is a key that no task has read
+
+        /** Runs the tasks whose numbers hash to this reducer. Their keys come in order. */
         @Override
-        public void run(Context input) throws IOException {
-            new Step(input) {
-                @Override
-                void receive() throws IOException, InterruptedException {
-                    while (input.nextKey()) {
-                        for (BytesWritable frame : input.getValues()) {
-                            send(frame.getBytes(), frame.getLength());
+        public void run(Context input) throws IOException, InterruptedException {
+            Configuration conf = input.getConfiguration();
+            more = input.nextKey();
+            for (int i = input.getTaskAttemptID().getTaskID().getId(); i < conf.getInt(REDUCE_TASKS, 0); i += input.getNumReduceTasks()) {
+                new Step(input) {
+                    @Override
+                    void receive() throws IOException, InterruptedException {
+                        if (more && input.getCurrentKey().get() == task) {
+                            for (BytesWritable frame : input.getValues()) {
+                                send(frame.getBytes(), frame.getLength());
+                            }
+                            more = input.nextKey();
                         }
                     }
-                }
 
-                @Override
-                void pass() {}
-            }.run(input.getConfiguration().getLong(REDUCERS, 0), input.getTaskAttemptID().getTaskID().getId());
+                    @Override
+                    void pass() {}
+                }.run(conf.getLong(REDUCERS, 0), i);
+            }
         }
     }
 }
