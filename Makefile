@@ -75,7 +75,7 @@ test-clients: build
 UNCHECKED := .ci/run scripts/bench/all scripts/bench/transactions scripts/clients/run scripts/cluster/bench \
 	scripts/cluster/cluster scripts/cluster/tests scripts/conformance scripts/dist.sh scripts/peers/beeline \
 	scripts/peers/duckdb scripts/peers/hive scripts/peers/install scripts/peers/spark scripts/udf
-SCRIPTS = $(filter-out $(UNCHECKED),$(shell grep -rlE '^.!.*[/ ](ba)?sh$$' .ci scripts))
+SCRIPTS = $(filter-out $(UNCHECKED),$(shell grep -rlE '^.!.*[/ ](ba)?sh$$|^. shellcheck shell=' .ci scripts))
 
 lint:
 	$(if $(SCRIPTS),shellcheck --external-sources $(SCRIPTS))

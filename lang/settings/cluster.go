@@ -41,7 +41,7 @@ func ClusterEngine(values Values) string {
 	case "spark":
 		asked = SparkMaster.Get(values) != ""
 	case "mr":
-		asked = asked && !(Framework.IsSet(values) && strings.EqualFold(Framework.Get(values), "local"))
+		asked = asked && (!Framework.IsSet(values) || !strings.EqualFold(Framework.Get(values), "local"))
 	}
 	if !asked {
 		return ""

@@ -18,9 +18,9 @@ SCRIPTS = Path(__file__).resolve().parent.parent
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(SCRIPTS / "bench"))
 
-import check  # noqa: E402
-import engines  # noqa: E402
-import workloads  # noqa: E402
+import check
+import engines
+import workloads
 
 PEERS = {"mr": "hive3", "tez": "hive4"}
 QUERIES = "q1,q3,q5,q6,q10,q12"

@@ -8,9 +8,9 @@ import sys
 import tempfile
 from contextlib import closing
 
-from engines import Hivesh, Spark
 from model import Model, Row
 from pyiceberg.catalog.hive import HiveCatalog
+from sharers import Hivesh, Spark
 
 
 def rows_in(lines: list[str]) -> list[Row]:

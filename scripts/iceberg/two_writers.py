@@ -6,9 +6,9 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow as pa
-from engines import Hivesh
 from pyiceberg.catalog.hive import HiveCatalog
 from pyiceberg.exceptions import CommitFailedException
+from sharers import Hivesh
 
 ROUNDS = 10
 

@@ -69,9 +69,7 @@ func passWithKills(t *testing.T, command *exec.Cmd) {
 // passScripts gives each script a warehouse on the local disk, which the nodes share, since scripts look at their files.
 // Unlike the other tests, it lets MapReduce run a small job in its application master.
 func (s shell) passScripts(paths ...string) {
-	s.settings = slices.DeleteFunc(slices.Clone(s.settings), func(setting string) bool {
-		return strings.Contains(setting, "warehouse.dir") || strings.Contains(setting, "ubertask")
-	})
+	s = s.without("hive.metastore.warehouse.dir", "hive.exec.dynamic.partition.mode", "mapreduce.job.ubertask.enable")
 	command := s.command(append([]string{"test", "--no-sandbox", "-j", "3", "--timeout", "30m"}, paths...)...)
 	command.Args = slices.DeleteFunc(command.Args, func(arg string) bool { return arg == "-S" })
 	passWithKills(s.t, command)
@@ -126,7 +124,7 @@ func TestSparkReachesHDFS(t *testing.T) {
 func TestEnginesReachS3WithTheShellsVariables(t *testing.T) {
 	need(t, "s3")
 	eachEngine(t, func(_ *testing.T, s shell) {
-		s.settings = slices.DeleteFunc(slices.Clone(s.settings), func(setting string) bool { return strings.HasPrefix(setting, "fs.s3a.") })
+		s = s.without("fs.s3a.")
 		s.env = append(s.env, "AWS_ENDPOINT_URL="+os.Getenv("CLUSTER_S3_ENDPOINT"), "AWS_REGION=us-east-1",
 			"AWS_ACCESS_KEY_ID="+os.Getenv("CLUSTER_S3_ACCESS_KEY"), "AWS_SECRET_ACCESS_KEY="+os.Getenv("CLUSTER_S3_SECRET_KEY"))
 		s.expect(spreadInsert("location '"+newFolder("s3")+"'"), spreadRows)

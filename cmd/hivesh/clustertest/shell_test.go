@@ -75,6 +75,13 @@ func (s shell) with(settings ...string) shell {
 	return s
 }
 
+func (s shell) without(prefixes ...string) shell {
+	s.settings = slices.DeleteFunc(slices.Clone(s.settings), func(setting string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(setting, prefix) })
+	})
+	return s
+}
+
 func (s shell) command(args ...string) *exec.Cmd {
 	for _, setting := range s.settings {
 		args = append(args, "--hiveconf", setting)

@@ -118,7 +118,7 @@ func TestOutageIsNotTakenForAnotherFormat(t *testing.T) {
 		}
 		content := formattest.Write(t, j.Format, layout, formattest.Rows(layout, "x"))
 		failEach(t, content, func(file *flaky) error {
-			return Formats.Check(j.Container.Classes(j.SerDe.Classes[0]), file, storage.Info{Path: "/file", Size: int64(len(content))})
+			return Formats.Check(j.Classes(j.SerDe.Classes[0]), file, storage.Info{Path: "/file", Size: int64(len(content))})
 		})
 	}
 }

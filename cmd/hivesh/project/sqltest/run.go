@@ -18,7 +18,7 @@ type Runner struct {
 	Settings settings.Values
 	Session  session.Options
 	Clusters cluster.Connector // for all cases; may be nil
-	Data     string          // what ${data} names, if not the nearest folder of that name
+	Data     string            // what ${data} names, if not the nearest folder of that name
 	// Under, if it is set, is the engine whose files the cases read, in place of the local ones.
 	Under         *session.Engine
 	NoSandbox     bool // lets the cases change real files and reach servers
