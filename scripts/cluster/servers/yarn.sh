@@ -15,7 +15,8 @@ configure_yarn() {
   local classes
   classes=$(IFS=, && echo "${jars[*]}")
   local yarn=(yarn.{resource,node}manager.hostname=localhost yarn.application.classpath="$classes"
-    yarn.nodemanager.{aux-services=mapreduce_shuffle,resource.memory-mb=8192,vmem-check-enabled=false,disk-health-checker.enable=false}
+    yarn.nodemanager.{aux-services=mapreduce_shuffle,resource.memory-mb=8192,vmem-check-enabled=false}
+    yarn.nodemanager.disk-health-checker.{enable=false,max-disk-utilization-per-disk-percentage=100}
     yarn.scheduler.minimum-allocation-mb=256 yarn.resourcemanager.{nodemanagers.heartbeat-interval-ms=200,connect.retry-interval.ms=500})
   mkdir -p conf home/bin
   cp "$CLUSTER_DATA"/hadoop/conf/{*-site.xml,log4j.properties} conf
