@@ -19,6 +19,7 @@ func (e *Engine) Rehearsal(ctx context.Context) (*Engine, error) {
 		return nil, err
 	}
 	return &Engine{
+		drivers:  NewDrivers(),
 		settings: e.settings, workDir: e.workDir, config: e.config, warehouse: copied, sandbox: e.sandbox, clusters: e.clusters,
 		memory: budgets{byLimit: map[int64]*memory.Budget{}}, throwaway: e.throwaway, rehearsal: true, borrows: true,
 	}, nil
