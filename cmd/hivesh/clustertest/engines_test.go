@@ -171,9 +171,9 @@ func TestEnginesGiveATaskTheShellsZoneAndItsContainersRoom(t *testing.T) {
 		must(t, os.WriteFile(s.home+"/where.sh", []byte("#!/bin/sh\ncat; date +%z; ulimit -v; dirname $TMPDIR"), 0o666))
 		s.env = append(s.env, "TZ="+s.home+"/zone")
 		got := s.with("hive.exec.local.scratchdir=" + s.home).run(`add file where.sh;
-			select transform(unix_timestamp(concat('1970-01-02 00:00:0', n))) using 'where.sh' as line
+			select transform(cast(cast(concat('1970-01-02 00:00:0', n, ' UTC') as timestamp with local time zone) as string)) using 'where.sh' as line
 			from (select n from ` + numbers("1") + ` distribute by n) one`)
-		if !strings.HasPrefix(got, "54000; +0900; unlimited; "+os.Getenv("CLUSTER_DATA")) {
+		if !strings.HasPrefix(got, "1970-01-02 09:00:00.0 +09:00; +0900; unlimited; "+os.Getenv("CLUSTER_DATA")) {
 			t.Errorf("got %s", got)
 		}
 	})
