@@ -113,11 +113,15 @@ func spreadInsert(location string) string {
 
 const spreadRows = "0 500 249500 3; 1 500 250000 3"
 
-func TestSparkReachesHDFS(t *testing.T) {
+func TestSparkWritesToHDFSAsTheSubmitter(t *testing.T) {
 	need(t, "hdfs")
-	s := onSpark(t)
+	s, folder := onSpark(t), newFolder("hdfs")
+	s.run("dfs -mkdir " + folder + "; dfs -chown alice " + folder)
 	s.env = append(s.env, "HADOOP_USER_NAME=alice")
-	s.expect(spreadInsert("location '"+os.Getenv("CLUSTER_HDFS")+"/tmp/"+newName()+"'"), spreadRows)
+	s.expect(spreadInsert("location '"+folder+"/t'"), spreadRows)
+	if listing := s.run("dfs -ls " + folder + "/t/k=0"); strings.Count(listing, " alice ") != 3 {
+		t.Errorf("the files are %s", listing)
+	}
 }
 
 // The nodes have none of these variables.
