@@ -72,6 +72,7 @@ play(chromium, server, {
     await page.press("#sql", "Control+Enter");
     await page.context().setOffline(false);
     const [copy] = await Promise.all([page.waitForEvent("popup"), page.evaluate(() => void open(location.href))]);
+    await hands(copy).shows("#lost"); // until then its buttons do nothing
     await refusesDrop(copy, "is a copy");
     assert.equal(await running(page), 1);
     await page.click("#cancel");
