@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hivesh/hivesh/catalog/storage"
-	"github.com/hivesh/hivesh/plan/stage"
 	"github.com/hivesh/hivesh/runtime/exec/operator"
 )
 
@@ -117,20 +116,19 @@ func (r *run) closeStaging() (err error) {
 }
 
 // adoptFiles leaves each staging folder as a run in one process would have.
-func (r *run) adoptFiles() (err error) {
+func (r *run) adoptFiles() error {
 	runner := newRunner(r.ctx, r.Env, r.Memory)
 	defer closeRunner(runner)
-	for _, s := range r.plan.Stages {
-		s.WalkOps(func(op *stage.Op) {
-			if sink, ok := op.Step.(*stage.FileSink); ok && err == nil {
-				var files []operator.TaskFile
-				if files, err = r.moveFiles(sink.Target); err == nil {
-					err = operator.AdoptFiles(runner, op, r.Destinations[sink.Target], files)
-				}
-			}
-		})
+	for _, sink := range fileSinks(r.plan) {
+		files, err := r.moveFiles(sink.Target)
+		if err != nil {
+			return err
+		}
+		if err := operator.AdoptFiles(runner, sink.op, r.Destinations[sink.Target], files); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 func (r *run) moveFiles(target int) (files []operator.TaskFile, err error) {

@@ -61,11 +61,17 @@ func (r *run) program(v *tasks.Vertex) *program {
 	return p
 }
 
-func fileSinks(plan *stage.Plan) (sinks []*stage.FileSink) {
+// fileSink is an operator that writes files, with its step.
+type fileSink struct {
+	*stage.FileSink
+	op *stage.Op
+}
+
+func fileSinks(plan *stage.Plan) (sinks []fileSink) {
 	for _, s := range plan.Stages {
 		s.WalkOps(func(op *stage.Op) {
 			if sink, ok := op.Step.(*stage.FileSink); ok {
-				sinks = append(sinks, sink)
+				sinks = append(sinks, fileSink{sink, op})
 			}
 		})
 	}

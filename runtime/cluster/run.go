@@ -126,14 +126,20 @@ func (r *run) accept(done *report) {
 	r.ledger.add(done)
 }
 
-// runBatches starts each batch when all that it reads is there. As in Hive, jobs of MapReduce take turns by default.
-func (r *run) runBatches() {
-	turns := make(chan struct{}, len(r.layout.batches)+1)
-	if values := r.Env.Settings; r.engine.Grain() == ByShuffle && settings.Parallel.Get(values) {
-		turns = make(chan struct{}, max(settings.ParallelThreads.Get(values), 1))
-	} else if r.engine.Grain() == ByShuffle {
-		turns = make(chan struct{}, 1)
+// batchesAtOnce has jobs of MapReduce take turns by default, as Hive does.
+func (r *run) batchesAtOnce() int {
+	switch values := r.Env.Settings; {
+	case r.engine.Grain() != ByShuffle:
+		return len(r.layout.batches)
+	case settings.Parallel.Get(values):
+		return max(settings.ParallelThreads.Get(values), 1)
 	}
+	return 1
+}
+
+// runBatches starts each batch when all that it reads is there.
+func (r *run) runBatches() {
+	turns := make(chan struct{}, r.batchesAtOnce())
 	var running sync.WaitGroup
 	for _, b := range r.layout.batches {
 		running.Go(func() {
