@@ -82,20 +82,49 @@ func TestOneFailedReadSaysNothingOfAFile(t *testing.T) {
 			s.must(err)
 			want, err := s.run(in, c.query)
 			s.must(err)
-			for nth, reached := int32(1), true; reached; nth++ {
-				var seen atomic.Int32
-				bucket.Intercept(func(r s3test.Request) int {
-					if r.Method == http.MethodGet && seen.Add(1) == nth {
-						return http.StatusServiceUnavailable
-					}
-					return 0
-				})
+			failEachRead(bucket, func(nth int32) {
 				got, err := s.run(in, c.query)
 				if err == nil && !slices.Equal(got, want) || err != nil && !strings.Contains(err.Error(), "S3 answers") {
 					t.Errorf("request %d fails, and the query gives %v, %v; want %v", nth, got, err, want)
 				}
-				reached = seen.Load() >= nth
+			})
+		})
+	}
+	t.Run("whether it has records to print", func(t *testing.T) {
+		bucket, s, in := inBucket(t)
+		_, err := s.run(in, "create table t stored as avro as select 7 n")
+		s.must(err)
+		failEachRead(bucket, func(nth int32) {
+			var out strings.Builder
+			err := in.DFS(t.Context(), []string{"-text", root + "t/000000_0"}, nil, &out)
+			if err == nil && out.String() != `{"n":{"int":7}}`+"\n" {
+				t.Errorf("request %d fails, and dfs -text prints %q", nth, out.String())
 			}
 		})
+	})
+	t.Run("whether it holds events", func(t *testing.T) {
+		bucket, s, in := inBucket(t)
+		_, err := s.run(in, writes+"create table plain (n int) stored as orc")
+		s.must(err)
+		failEachRead(bucket, func(nth int32) {
+			if _, err := s.run(in, "load data inpath '"+root+"t/delta_0000001_0000001_0000' into table plain"); err == nil {
+				t.Errorf("request %d fails, and a transactional table's file is loaded", nth)
+			}
+		})
+	})
+}
+
+// failEachRead calls try with its first read failing, then its second, and so on until it meets no failure.
+func failEachRead(bucket *s3test.Bucket, try func(nth int32)) {
+	for nth, reached := int32(1), true; reached; nth++ {
+		var seen atomic.Int32
+		bucket.Intercept(func(r s3test.Request) int {
+			if r.Method == http.MethodGet && seen.Add(1) == nth {
+				return http.StatusServiceUnavailable
+			}
+			return 0
+		})
+		try(nth)
+		reached = seen.Load() >= nth
 	}
 }

@@ -109,12 +109,14 @@ func markFolders(files storage.FileSystem, staged string) error {
 }
 
 // CheckLoaded refuses files of events, whose rows mean nothing without their table's other files.
-func (Kind) CheckLoaded(env *table.Env, into *catalog.Table, files []storage.Info) error {
+func (Kind) CheckLoaded(env *table.Env, into *catalog.Table, files []storage.Info) (err error) {
 	if !holdsRowIDs(into.Storage) {
 		return nil
 	}
+	watch := &format.Watch{FileSystem: env.Tx.Files()}
+	defer watch.Overrule(&err)
 	for _, file := range files {
-		if contents, _, err := orc.Inspect(env.Tx.Files(), file); contents > orc.PlainRows {
+		if contents, _, err := orc.Inspect(watch, file); contents > orc.PlainRows {
 			return diag.Semanticf(0, diag.Pos{}, "%s in Load Data statement cannot be used: it is a file of a transactional table", file.Path).
 				WithHint("INSERT from that table. If it is not in this warehouse, create one with its folder as the LOCATION.")
 		} else if err != nil && isFull(into) { // the others take any file, if the check of formats is off
