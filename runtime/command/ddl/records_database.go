@@ -50,6 +50,7 @@ func (r *Records) AlterDatabase(name string, d *catalog.Database) error {
 	}
 	d.Name, d.Functions = name, old.Functions
 	r.masks.restore(d.Properties, old.Properties)
+	r.masks.restoreComment(&d.Comment, old.Comment)
 	return r.commit(r.putDatabase(d, old))
 }
 

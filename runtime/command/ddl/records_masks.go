@@ -52,6 +52,36 @@ func (m masks) restore(given, old map[string]string) {
 	}
 }
 
+func (m masks) comment(text string) string { return m.value(catalog.CommentProperty, text) }
+
+func (m masks) restoreComment(given *string, old string) {
+	if *given == m.comment(old) {
+		*given = old
+	}
+}
+
+// columns copies only a list that it changes, since a table's partitions share theirs.
+func (m masks) columns(stored []catalog.Column) []catalog.Column {
+	if !slices.ContainsFunc(stored, func(c catalog.Column) bool { return m.comment(c.Comment) != c.Comment }) {
+		return stored
+	}
+	return lists.Map(stored, func(c catalog.Column) catalog.Column {
+		c.Comment = m.comment(c.Comment)
+		return c
+	})
+}
+
+func (m masks) restoreColumns(given, old []catalog.Column) {
+	for _, c := range old {
+		if m.comment(c.Comment) == c.Comment {
+			continue
+		}
+		if at := catalog.ColumnIndex(given, c.Name); at >= 0 {
+			m.restoreComment(&given[at].Comment, c.Comment)
+		}
+	}
+}
+
 // shownLocation masks only a URL's user and password, since a folder may well be named password=1.
 func shownLocation(location string) string {
 	if authority, path := storage.Split(location); strings.Contains(authority, "@") {
@@ -63,6 +93,7 @@ func shownLocation(location string) string {
 func (m masks) database(stored *catalog.Database) *catalog.Database {
 	d := stored.Clone()
 	m.hide(d.Properties)
+	d.Comment = m.comment(d.Comment)
 	d.Location, d.ManagedLocation = shownLocation(d.Location), shownLocation(d.ManagedLocation)
 	for name, f := range d.Functions {
 		f.Resources = lists.Map(f.Resources, func(r catalog.Resource) catalog.Resource {
@@ -79,7 +110,7 @@ func (m masks) part(p command.Part) {
 	delete(p.Properties, catalog.StatisticsAreTrue)
 	m.hide(p.Properties)
 	m.hide(p.Format.Properties)
-	p.Location = shownLocation(p.Location)
+	p.Location, p.Columns = shownLocation(p.Location), m.columns(p.Columns)
 }
 
 func (m masks) restorePart(given, old command.Part) {
@@ -89,13 +120,15 @@ func (m masks) restorePart(given, old command.Part) {
 	}
 	m.restore(given.Properties, old.Properties)
 	m.restore(given.Format.Properties, old.Format.Properties)
+	m.restoreColumns(given.Columns, old.Columns)
 }
 
 func (m masks) table(stored *catalog.Table) *catalog.Table {
 	t := stored.Clone()
 	m.part(command.TablePart(t))
+	t.PartitionKeys = m.columns(t.PartitionKeys)
 	for i, index := range t.Indexes {
-		t.Indexes[i].Properties = maps.Clone(index.Properties)
+		t.Indexes[i].Properties, t.Indexes[i].Comment = maps.Clone(index.Properties), m.comment(index.Comment)
 		m.hide(t.Indexes[i].Properties)
 	}
 	if t.ViewText != "" {
@@ -106,9 +139,11 @@ func (m masks) table(stored *catalog.Table) *catalog.Table {
 
 func (m masks) restoreTable(given, old *catalog.Table) {
 	m.restorePart(command.TablePart(given), command.TablePart(old))
+	m.restoreColumns(given.PartitionKeys, old.PartitionKeys)
 	for _, index := range old.Indexes {
 		if at := slices.IndexFunc(given.Indexes, func(i catalog.Index) bool { return i.ID == index.ID }); at >= 0 {
 			m.restore(given.Indexes[at].Properties, index.Properties)
+			m.restoreComment(&given.Indexes[at].Comment, index.Comment)
 		}
 	}
 	if old.ViewText != "" && given.ViewText == m.table(old).ViewText {

@@ -50,7 +50,7 @@ func columnsText(columns []catalog.Column) string {
 	for i, column := range columns {
 		lines[i] = "  " + syntax.QuoteName(column.Name) + " " + typeText(column.Type)
 		if column.Comment != "" {
-			lines[i] += " COMMENT " + syntax.QuoteText(column.Comment)
+			lines[i] += " COMMENT " + syntax.QuoteText(settings.Redact(column.Comment))
 		}
 	}
 	return strings.Join(lines, ", \n")
@@ -179,7 +179,7 @@ func CreateDatabase(e command.Env, s *syntax.ShowCreateDatabase) (command.Text, 
 	}
 	text := "CREATE DATABASE " + syntax.QuoteName(database.Name)
 	if database.Comment != "" {
-		text += "\nCOMMENT\n  " + syntax.QuoteText(database.Comment)
+		text += "\nCOMMENT\n  " + syntax.QuoteText(settings.Redact(database.Comment))
 	}
 	text += "\nLOCATION\n  " + syntax.QuoteText(shownLocation(database.Location))
 	if database.ManagedLocation != "" {

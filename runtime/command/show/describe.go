@@ -42,7 +42,7 @@ func (s *sheet) columnHeader() { s.row("# "+pad("col_name"), pad("data_type"), p
 func (s *sheet) columns(columns []catalog.Column) {
 	for _, column := range columns {
 		name, typeName := column.Name, column.Type.String()
-		for line := range strings.SplitSeq(strings.ReplaceAll(column.Comment, "\r\n", "\n"), "\n") {
+		for line := range strings.SplitSeq(strings.ReplaceAll(settings.Redact(column.Comment), "\r\n", "\n"), "\n") {
 			s.row(pad(name), pad(typeName), pad(strings.ReplaceAll(line, "\t", `\t`)))
 			name, typeName = "", ""
 		}
@@ -187,7 +187,7 @@ func DescribeDatabase(e command.Env, s *syntax.DescribeDatabase) (command.Text, 
 		return command.Text{}, err
 	}
 	header := []string{"db_name", "comment", "location", "owner_name", "owner_type", "parameters"}
-	d := jsonDatabase{database.Name, database.Comment, shownLocation(database.Location), database.Owner, database.OwnerType, nil}
+	d := jsonDatabase{database.Name, settings.Redact(database.Comment), shownLocation(database.Location), database.Owner, database.OwnerType, nil}
 	var parameters string
 	if s.Extended && len(database.Properties) > 0 {
 		d.Properties, parameters = shownProperties(database.Properties), javaMap(database.Properties)

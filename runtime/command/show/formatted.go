@@ -199,5 +199,5 @@ func (s *sheet) columnStatistics(column catalog.Column, values catalog.ColumnSta
 	for _, measure := range columnMeasures {
 		s.field(string(measure), values[measure])
 	}
-	s.field("comment", column.Comment)
+	s.field("comment", settings.Redact(column.Comment))
 }

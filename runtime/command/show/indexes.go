@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hivesh/hivesh/lang/settings"
 	"github.com/hivesh/hivesh/lang/syntax"
 	"github.com/hivesh/hivesh/runtime/command"
 	"github.com/hivesh/hivesh/runtime/table/index"
@@ -32,7 +33,7 @@ func Indexes(e command.Env, s *syntax.ShowIndexes) (command.Text, error) {
 		result.Rows = append(result.Rows, blank, blank)
 	}
 	for _, defined := range index.Of(table) {
-		add(defined.Name, table.Name.Table, strings.Join(defined.Columns, ", "), defined.Table.Table, defined.Kind, defined.Comment)
+		add(defined.Name, table.Name.Table, strings.Join(defined.Columns, ", "), defined.Table.Table, defined.Kind, settings.Redact(defined.Comment))
 	}
 	return result, nil
 }

@@ -41,7 +41,7 @@ type jsonColumn struct {
 func jsonColumns(columns []catalog.Column) []jsonColumn {
 	converted := make([]jsonColumn, len(columns))
 	for i, column := range columns {
-		converted[i] = jsonColumn{column.Name, column.Type.String(), column.Comment}
+		converted[i] = jsonColumn{column.Name, column.Type.String(), settings.Redact(column.Comment)}
 	}
 	return converted
 }

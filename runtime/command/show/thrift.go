@@ -38,7 +38,7 @@ func thriftOrders(columns []catalog.SortColumn) string {
 func thriftColumns(columns []catalog.Column) string {
 	var fields []string
 	for _, column := range columns {
-		fields = append(fields, fmt.Sprintf("FieldSchema(name:%s, type:%s, comment:%s)", column.Name, column.Type, orNull(column.Comment)))
+		fields = append(fields, fmt.Sprintf("FieldSchema(name:%s, type:%s, comment:%s)", column.Name, column.Type, orNull(settings.Redact(column.Comment))))
 	}
 	return command.JavaList(fields)
 }

@@ -110,7 +110,7 @@ func columnRow(t *catalog.Table, column catalog.Column, position int) row {
 	r := row{
 		"TABLE_SCHEM": text(t.Name.Database), "TABLE_NAME": text(t.Name.Table), "COLUMN_NAME": text(column.Name),
 		"DATA_TYPE": number(wire.jdbc), "TYPE_NAME": text(typeName(column.Type)), "COLUMN_SIZE": number(wire.size),
-		"DECIMAL_DIGITS": number(wire.decimal), "NUM_PREC_RADIX": number(radix(column.Type)), "REMARKS": text(column.Comment),
+		"DECIMAL_DIGITS": number(wire.decimal), "NUM_PREC_RADIX": number(radix(column.Type)), "REMARKS": text(settings.Redact(column.Comment)),
 		"NULLABLE": number(nullable), "IS_NULLABLE": text("YES"), "ORDINAL_POSITION": number(position), "IS_AUTO_INCREMENT": text("NO"),
 	}
 	for _, constraint := range t.Constraints {

@@ -47,8 +47,9 @@ func TestNoRecordNamesAFolderOutside(t *testing.T) {
 
 func TestSecretsAreMaskedAndSurviveTheMask(t *testing.T) {
 	f := start(t, settings.Values{"my.password": "sesame", "fs.s3a.endpoint": "sesame"})
-	f.shell.want(`create database d with dbproperties ('api.key'='sesame');
-		create table t (n int) partitioned by (password string) row format serde 'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe'
+	f.shell.want(`create database d comment 'at http://ann:sesame@h' with dbproperties ('api.key'='sesame');
+		create table t (n int comment 'at http://ann:sesame@h') partitioned by (password string comment 'at http://ann:sesame@h')
+			row format serde 'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe'
 			with serdeproperties ('token'='sesame') tblproperties ('db.password'='sesame', 'url'='jdbc:mysql://h/d?password=sesame');
 		insert into t values (1, 'open'); create view v as select 'https://ann:sesame@host/' u`, "")
 	database, table, view := f.call("get_database", "d"), f.table("t"), f.table("v")
@@ -63,7 +64,7 @@ func TestSecretsAreMaskedAndSurviveTheMask(t *testing.T) {
 	f.call("alter_table", "default", "t", renamed(table, "u"))
 	f.shell.want("select * from v; select * from u", "https://ann:sesame@host/, 1 open")
 	stored := must(f.shell.Table(t.Context(), catalog.TableName{Database: "default", Table: "u"}))
-	if got := fmt.Sprint(stored.Properties, stored.Format); strings.Count(got, "sesame") != 3 {
+	if got := fmt.Sprint(stored.Properties, stored.Format, stored.Columns, stored.PartitionKeys); strings.Count(got, "sesame") != 5 {
 		t.Errorf("the table became %s", got)
 	}
 }

@@ -84,7 +84,7 @@ func viewOfTable(t *catalog.Table, partitions []string) tableView {
 		view.Rows, view.Bytes = t.Properties[catalog.NumRows], t.Properties[catalog.TotalSize]
 	}
 	for i, c := range t.AllColumns() {
-		view.Columns = append(view.Columns, column{Name: c.Name, Type: c.Type.String(), Comment: c.Comment, Partition: i >= len(t.Columns)})
+		view.Columns = append(view.Columns, column{Name: c.Name, Type: c.Type.String(), Comment: settings.Redact(c.Comment), Partition: i >= len(t.Columns)})
 	}
 	return view
 }
