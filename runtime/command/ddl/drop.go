@@ -1,6 +1,8 @@
 package ddl
 
 import (
+	"slices"
+
 	"github.com/hivesh/hivesh/catalog"
 	"github.com/hivesh/hivesh/catalog/warehouse"
 	"github.com/hivesh/hivesh/lang/diag"
@@ -51,10 +53,30 @@ func DropTable(e command.Env, s *syntax.DropTable) error {
 	if table == nil {
 		return err
 	}
+	if err := checkReplica(e, s.Replication, table); err != nil {
+		return err
+	}
 	if err := drop(e, command.WithoutIndexes(table), s.Purge, s.Name.Pos); err != nil {
 		return err
 	}
 	return dropIndexTables(e, index.Of(table)...)
+}
+
+// checkReplica refuses FOR REPLICATION where it matters: Hive keeps a replica that is newer than the event, and drops anything else.
+func checkReplica(e command.Env, clause *syntax.Replication, table *catalog.Table, partitions ...*catalog.Partition) error {
+	if clause == nil {
+		return nil
+	}
+	database, err := e.Tx.Database(table.Name.Database)
+	if err != nil {
+		return err
+	}
+	const lastEvent = "repl.last.id"
+	if database.Properties[lastEvent] != "" || table.Properties[lastEvent] != "" ||
+		slices.ContainsFunc(partitions, func(p *catalog.Partition) bool { return p.Properties[lastEvent] != "" }) {
+		return command.Refuse("DROP … FOR REPLICATION of a replica is not supported")
+	}
+	return nil
 }
 
 // DropView is DROP VIEW.

@@ -122,6 +122,9 @@ func dropPartitions(e command.Env, table *catalog.Table, a *syntax.DropPartition
 	if len(partitions) == 0 {
 		return err
 	}
+	if err := checkReplica(e, a.Replication, table, partitions...); err != nil {
+		return err
+	}
 	removePartitions(e, table, partitions, ownsFiles(e, table, a.Partitions[0][0].Column.Pos), a.Purge)
 	return nil
 }

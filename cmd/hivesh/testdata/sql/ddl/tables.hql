@@ -42,3 +42,15 @@ create table `default`.`..` (n int);
 create table keyed (id int, parent int, primary key (id) disable, foreign key (parent) references keyed (id) disable);
 describe formatted keyed;
 --? Parent Column Name:default\.keyed\.id\tColumn Name:parent
+
+-- FOR REPLICATION changes a drop only for a replica, which Hive may keep.
+create table replica (n int) partitioned by (k int);
+alter table replica add partition (k=1) partition (k=2);
+alter table replica drop partition (k=1) for replication ('7');
+alter table replica set tblproperties ('repl.last.id'='9');
+alter table replica drop partition (k=2) for replication ('7');
+--! FOR REPLICATION of a replica is not supported
+drop table replica for replication ('7');
+--! FOR REPLICATION of a replica is not supported
+show partitions replica;
+--= k=2
