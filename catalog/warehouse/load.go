@@ -355,7 +355,6 @@ func (tx committer) planDelivery(p *plan, d delivery) error {
 		return diag.Semanticf(diag.ImmutableTable, diag.Pos{}, "Inserting into a non-empty immutable table is not allowed %s", d.Table.Name)
 	}
 	added, err := p.deliver(d.folder.path, d.staging.direct, target)
-	d.Added += added
 	if err != nil || d.Table == nil {
 		return err
 	}

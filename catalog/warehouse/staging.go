@@ -71,7 +71,6 @@ type Loaded struct {
 	Table     *catalog.Table     // nil for a directory
 	Partition *catalog.Partition // nil unless the table is partitioned
 	Location  string
-	Added     int64 // bytes
 	Replaced  int64 // bytes
 }
 

@@ -37,7 +37,7 @@ func number(plan *stage.Plan, values settings.Values) numbering {
 	if plan.Fetch() {
 		return n
 	}
-	last := max(1, plan.Writes()) - 1
+	last := max(1, len(plan.Writes())) - 1
 	nextIf := func(wanted bool) int {
 		if !wanted {
 			return 0

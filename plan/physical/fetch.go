@@ -12,7 +12,7 @@ import (
 // convertToFetch lets a query that only reads one table run with no job, as hive.fetch.task.conversion allows.
 func convertToFetch(plan *stage.Plan, values settings.Values) {
 	s, mode := plan.Stages[0], strings.ToLower(settings.FetchTaskConversion.Get(values))
-	if len(plan.Stages) > 1 || plan.Writes() > 0 || s.Shuffle != nil || len(s.Builds) > 0 || mode == "none" {
+	if len(plan.Stages) > 1 || len(plan.Writes()) > 0 || s.Shuffle != nil || len(s.Builds) > 0 || mode == "none" {
 		return
 	}
 	switch source := s.Inputs[0].Source.(type) {

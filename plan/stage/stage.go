@@ -26,16 +26,22 @@ type Plan struct {
 // Fetch reports whether the statement runs with no job.
 func (p *Plan) Fetch() bool { return len(p.Stages) == 1 && p.Stages[0].Fetch }
 
-// Writes counts the outputs that go to files.
-func (p *Plan) Writes() (count int) {
+// Write is an operator that writes files, with its step.
+type Write struct {
+	*FileSink
+	Op *Op
+}
+
+// Writes lists the operators that write files.
+func (p *Plan) Writes() (writes []Write) {
 	for _, s := range p.Stages {
 		s.WalkOps(func(op *Op) {
-			if _, ok := op.Step.(*FileSink); ok {
-				count++
+			if sink, ok := op.Step.(*FileSink); ok {
+				writes = append(writes, Write{sink, op})
 			}
 		})
 	}
-	return count
+	return writes
 }
 
 // Size is the planner's estimate of some rows. It is made only for EXPLAIN.

@@ -119,12 +119,12 @@ func (r *run) closeStaging() (err error) {
 func (r *run) adoptFiles() error {
 	runner := newRunner(r.ctx, r.Env, r.Memory)
 	defer closeRunner(runner)
-	for _, sink := range fileSinks(r.plan) {
+	for _, sink := range r.plan.Writes() {
 		files, err := r.moveFiles(sink.Target)
 		if err != nil {
 			return err
 		}
-		if err := operator.AdoptFiles(runner, sink.op, r.Destinations[sink.Target], files); err != nil {
+		if err := operator.AdoptFiles(runner, sink.Op, r.Destinations[sink.Target], files); err != nil {
 			return err
 		}
 	}

@@ -50,7 +50,7 @@ func (r *run) program(v *tasks.Vertex) *program {
 	maps.DeleteFunc(p.Query.Settings, func(name, value string) bool {
 		return settings.IsCredential(name, value) || name == settings.LocalScratchDir.Name // a task spills in its container
 	})
-	for _, sink := range fileSinks(v.Plan) {
+	for _, sink := range v.Plan.Writes() {
 		p.Staging[sink.Target] = r.Destinations[sink.Target].Dir
 	}
 	for _, edge := range r.layout.edges[v] {
@@ -59,23 +59,6 @@ func (r *run) program(v *tasks.Vertex) *program {
 		}
 	}
 	return p
-}
-
-// fileSink is an operator that writes files, with its step.
-type fileSink struct {
-	*stage.FileSink
-	op *stage.Op
-}
-
-func fileSinks(plan *stage.Plan) (sinks []fileSink) {
-	for _, s := range plan.Stages {
-		s.WalkOps(func(op *stage.Op) {
-			if sink, ok := op.Step.(*stage.FileSink); ok {
-				sinks = append(sinks, fileSink{sink, op})
-			}
-		})
-	}
-	return sinks
 }
 
 // bytes is what a vertex reads of tables and of earlier batches.

@@ -58,7 +58,7 @@ func (r *run) grants(v *tasks.Vertex, p *program) (grants []remote.Grant, err er
 			needed.addScan(scan)
 		}
 	}
-	for _, sink := range fileSinks(v.Plan) {
+	for _, sink := range v.Plan.Writes() {
 		needed.add(p.Staging[sink.Target])
 		needed.addSchema(sink.Into.Table.Properties, sink.Into.Table.Format.Properties)
 	}

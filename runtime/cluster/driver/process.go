@@ -10,9 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/hivesh/hivesh/lang/settings"
@@ -27,7 +25,7 @@ type process struct {
 	*driver
 	cmd      *exec.Cmd
 	requests *os.File
-	log      lastLines
+	log      child.Tail
 }
 
 // launch starts a driver, and waits until it takes statements.
@@ -57,7 +55,7 @@ func launch(ctx context.Context, kind *Kind, values settings.Values) (*process, 
 	if _, err = p.do(ctx, "start", new(fields).text(binary, version, own).bytes(p.key).settings(l.Settings), nil); err != nil {
 		p.stop()
 		// Where a master does not answer, only the log says so.
-		if cause, found := p.log.cause(); found && ctx.Err() == nil && !strings.Contains(err.Error(), cause) {
+		if cause, found := p.cause(); found && ctx.Err() == nil && !strings.Contains(err.Error(), cause) {
 			err = fmt.Errorf("%w (its log says: %s)", err, cause)
 		}
 		return nil, fmt.Errorf("cannot start an application on %s: %w", l.Place, err)
@@ -84,7 +82,7 @@ func (p *process) start(kind *Kind) error {
 	p.requests = requests
 	p.driver = newDriver(kind, requests, replies, func() error {
 		_, _, _ = p.cmd.Wait(), replies.Close(), requests.Close() // the log says more than these
-		cause, _ := p.log.cause()
+		cause, _ := p.cause()
 		return fmt.Errorf("the driver of %s has ended (%s): %s", kind.Name, p.cmd.ProcessState, cause)
 	})
 	return nil
@@ -116,29 +114,9 @@ func (p *process) running() bool {
 	}
 }
 
-// lastLines keeps the end of a log.
-type lastLines struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-const keptLogBytes = 64 << 10
-
-func (l *lastLines) Write(data []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.text = append(l.text, data...)
-	if len(l.text) > 2*keptLogBytes {
-		l.text = slices.Clone(l.text[len(l.text)-keptLogBytes:])
-	}
-	return len(data), nil
-}
-
-// cause is the first line that tells of an error, or else the last line.
-func (l *lastLines) cause() (line string, found bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for line = range strings.Lines(string(l.text)) {
+// cause is the first line of the log that tells of an error, or else the last line.
+func (p *process) cause() (line string, found bool) {
+	for line = range strings.Lines(p.log.String()) {
 		if found = strings.Contains(line, " ERROR ") || strings.HasPrefix(line, "Error") || strings.HasPrefix(line, "Exception"); found {
 			break
 		}

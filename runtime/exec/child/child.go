@@ -42,8 +42,9 @@ func StartPiped(cmd *exec.Cmd) (requests, replies *os.File, err error) {
 }
 
 const (
-	tailBytes = 4096
-	tailLines = 20
+	tailBytes = 64 << 10 // room for a Java log's stack traces
+	lastBytes = 4096
+	lastLines = 20
 )
 
 // Tail keeps the end of what is written to it. It is safe for concurrent use.
@@ -60,10 +61,17 @@ func (t *Tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// Lines returns the last lines that are not blank.
-func (t *Tail) Lines() []string {
+// String is all that is kept.
+func (t *Tail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	lines := strings.FieldsFunc(strings.ToValidUTF8(string(t.text), "\uFFFD"), func(r rune) bool { return r == '\n' || r == '\r' })
-	return lines[max(len(lines)-tailLines, 0):]
+	return string(t.text)
+}
+
+// Lines returns the last lines that are not blank, few enough for a message.
+func (t *Tail) Lines() []string {
+	text := t.String()
+	text = strings.ToValidUTF8(text[max(len(text)-lastBytes, 0):], "\uFFFD")
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+	return lines[max(len(lines)-lastLines, 0):]
 }
