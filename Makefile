@@ -80,7 +80,6 @@ SCRIPTS = $(filter-out $(UNCHECKED),$(shell grep -rlE '^.!.*[/ ](ba)?sh$$|^. she
 lint:
 	$(if $(SCRIPTS),shellcheck --external-sources $(SCRIPTS))
 	scripts/lint
-	go vet -tags cluster,java ./...
 	go run $(LINTER) run ./...
 
 conformance: build
