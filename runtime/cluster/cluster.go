@@ -58,7 +58,7 @@ type Job interface {
 	// Slots is how many tasks are worth running at once.
 	Slots() int
 	// Run runs a batch, and with it any earlier task whose rows it needs and are lost. It calls started once the
-	// cluster has taken the batch.
+	// cluster has taken the batch, and again if it submits anew one that has failed.
 	Run(ctx context.Context, batch Batch, started func(Handle)) error
 	// Read brings the shell what the links hold for one task, in any order. It fails with [ErrLost] if some is gone.
 	Read(ctx context.Context, links []Link, task int, take func(frame []byte) error) error

@@ -108,6 +108,23 @@ Status: DAG finished successfully in`,
 	}
 }
 
+func TestTheLogTellsOfAJobThatRunsAgain(t *testing.T) {
+	s := newShell(t, onMapReduce+"set mapred.max.split.size=1600")
+	s.Unreliable = true
+	s.run(report)
+	const want = `(?s)Launching Job 1 out of 2
+.*Ended Job = job_2_failed with errors, so it runs again
+Launching Job 2 out of 3
+.*Ended Job = job_2
+Launching Job 3 out of 3
+.*Launching Job 4 out of 4
+.*Stage-Stage-2: Map: 3  Reduce: 1 +FAIL
+Stage-Stage-2: [^\n]* SUCCESS`
+	if log := strings.Join(s.notices, "\n"); !regexp.MustCompile(want).MatchString(log) {
+		t.Errorf("the log is:\n%s", log)
+	}
+}
+
 func TestAnEngineSeesNoSecret(t *testing.T) { eachEngine(t, anEngineSeesNoSecret) }
 
 func anEngineSeesNoSecret(t *testing.T, engine string) {

@@ -25,7 +25,8 @@ type ledger struct {
 	measures    stage.Measures
 	cpu         time.Duration
 	submissions map[*batch]*job.Submission
-	total       int // of those, as far as is known
+	launched    int
+	total       int // of jobs, as far as is known
 }
 
 type account struct {

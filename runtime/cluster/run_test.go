@@ -144,7 +144,7 @@ func countersAddUpOnce(t *testing.T, engine string) {
 	if !slices.Equal(got, want) || len(want) < 10 {
 		t.Errorf(" got %q\nwant %q", got, want)
 	}
-	if log := strings.Join(cluster.notices, "\n"); engine != onTez && strings.Count(log, "Ended Job") != 2 {
+	if log := strings.Join(cluster.notices, "\n"); engine != onTez && strings.Count(log, "Ended Job")-strings.Count(log, "with errors") != 2 {
 		t.Errorf("the log is\n%s", log)
 	}
 }

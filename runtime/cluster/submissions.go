@@ -10,11 +10,17 @@ import (
 func (l *ledger) submit(b *batch, handle Handle) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.layout.isChore(b) {
+	earlier := l.submissions[b]
+	if earlier != nil {
+		earlier.Done, earlier.Failed = true, true
+		l.tellOf(b)
+	}
+	if earlier != nil || l.layout.isChore(b) {
 		l.total++
 	}
+	l.launched++
 	l.submissions[b] = &job.Submission{
-		Number: len(l.submissions) + 1, Stage: b.last().Phases[0].Stage, ID: handle.ID, URL: handle.URL, Kill: handle.Kill,
+		Number: l.launched, Stage: b.last().Phases[0].Stage, ID: handle.ID, URL: handle.URL, Kill: handle.Kill,
 	}
 	l.tellOf(b)
 }

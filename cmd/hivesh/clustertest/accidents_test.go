@@ -70,6 +70,23 @@ func TestEnginesCommitOnceAfterEveryContainerIsKilled(t *testing.T) {
 	})
 }
 
+// MapReduce itself repeats no task that runs within an application master.
+func TestEnginesRepeatAJobThatFailsInItsMaster(t *testing.T) {
+	for _, victim := range []string{"cluster-task", "MRAppMaster"} {
+		t.Run(victim, func(t *testing.T) {
+			h := hold(t, onYARN(t, "mr").without("mapreduce.job.ubertask.enable"))
+			for _, id := range containers() {
+				if runs(id, "YarnChild") {
+					t.Fatal("a task has a container of its own")
+				} else if runs(id, victim) {
+					_ = syscall.Kill(id, syscall.SIGKILL) // an earlier job's master may have ended
+				}
+			}
+			h.expectSuccess()
+		})
+	}
+}
+
 func TestSparkCommitsASpeculativeTaskOnce(t *testing.T) {
 	h := hold(t, onSpark(t).with("spark.speculation=true", "spark.speculation.quantile=0.5"))
 	below := descendants(containers()...)

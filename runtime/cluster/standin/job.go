@@ -62,6 +62,9 @@ func (j *job) Run(ctx context.Context, batch cluster.Batch, started func(cluster
 	case j.grain == cluster.ByVertex:
 		started(cluster.Handle{ID: "stand-in"})
 	default:
+		if j.Unreliable && j.grain == cluster.ByShuffle {
+			started(cluster.Handle{ID: id + "_failed"})
+		}
 		started(cluster.Handle{ID: id, URL: "http://stand-in/" + id, Kill: "kill " + id})
 	}
 	for _, plan := range batch.Vertices {

@@ -18,7 +18,7 @@ import (
 type Cluster struct {
 	Dir string // for shipped files
 	// Unreliable makes each task's first attempt die and its second report too late. As Spark, it also loses a vertex's
-	// rows during the shell's first try at reading them.
+	// rows during the shell's first try at reading them. As MapReduce, it submits each job twice.
 	Unreliable bool
 
 	mu   sync.Mutex

@@ -40,6 +40,9 @@ func (l *jobLog) submission(s job.Submission) {
 	j := l.submitted[s.Number-1]
 	if j.Submission, j.changed = s, j.changed || !s.Done; !s.Done {
 		return
+	} else if s.Failed {
+		l.Logf("Ended Job = %s with errors, so it runs again", s.ID)
+		return
 	} else if j.changed {
 		l.logTasks(j, now)
 	}
@@ -139,6 +142,10 @@ func (l *jobLog) logCounters() {
 	}
 	for _, j := range l.submitted {
 		maps, reduces := sides(j.Submission)
+		if j.Failed { // what its tasks did counts for the job that repeats it
+			l.LogRoutine("Stage-Stage-%d: %s FAIL", j.Stage.ID, taskCounts(maps.Tasks, reduces.Tasks))
+			continue
+		}
 		counters := fmt.Sprintf("%s Cumulative CPU: %.2f sec   HDFS Read: %d HDFS Write: %d SUCCESS",
 			taskCounts(maps.Tasks, reduces.Tasks), j.CPU.Seconds(), j.Read, j.Written)
 		if all += j.CPU; l.engine == "tez" {

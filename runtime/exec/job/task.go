@@ -60,6 +60,7 @@ type Submission struct {
 	CPU           time.Duration
 	Read, Written int64 // bytes of tables
 	Done          bool
+	Failed        bool // and the next job does its work again
 }
 
 // VertexProgress counts the tasks of one vertex.

@@ -33,6 +33,7 @@ public class MapReduceDriver extends HadoopDriver {
 
 /** The jobs of one statement. */
 class Jobs extends HadoopJob {
+    static final String UBER = "mapreduce.job.ubertask.enable";
     static final long RELAY_BYTES = 256 << 20, UBER_BYTES = 1 << 30;
     /** The most tasks for which the application master needs no more heap than a task. */
     static final int FEW_TASKS = 100;
@@ -105,15 +106,16 @@ class Jobs extends HadoopJob {
         conf.set(Steps.PLAN, run.plan.toString());
         conf.setLong(Steps.REDUCERS, run.works.get(last.id).place);
         conf.setInt(Steps.REDUCE_TASKS, reducers);
-        org.apache.hadoop.mapreduce.Job job = newJob(conf, run, fitsMaster(conf, splits, reducers) ? Math.min(reducers, 1) : reducers);
-        checkEnded();
-        Splits.submit(job, splits);
-        follow(run, job);
+        // Within a master, Hadoop gives each task one attempt. So a job that fails there runs again in containers.
+        if (!fitsMaster(conf, splits, reducers) || !runJob(run, newJob(conf, run, Math.min(reducers, 1)), splits, true)) {
+            conf.setBoolean(UBER, false);
+            runJob(run, newJob(conf, run, reducers), splits, false);
+        }
     }
 
     /** Hadoop runs only one reducer in an application master, so that one runs all our reducers' tasks. */
     static boolean fitsMaster(JobConf conf, List<Split> splits, int reducers) {
-        return conf.getBoolean("mapreduce.job.ubertask.enable", false)
+        return conf.getBoolean(UBER, false)
             && Math.max(splits.size(), reducers) <= conf.getInt("mapreduce.job.ubertask.maxmaps", 0)
             && splits.stream().mapToLong(Split::getLength).sum() <= conf.getLong("mapreduce.job.ubertask.maxbytes", 0);
     }
@@ -152,7 +154,7 @@ class Jobs extends HadoopJob {
         HadoopDriver.prefer(conf, "yarn.app.mapreduce.am.resource.mb", hadoop.containerMegabytes());
         HadoopDriver.prefer(conf, "yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms", 200);
         // A job that is over before a container would have started runs in its application master.
-        HadoopDriver.prefer(conf, "mapreduce.job.ubertask.enable", tasks <= FEW_TASKS);
+        HadoopDriver.prefer(conf, UBER, tasks <= FEW_TASKS);
         if (conf.get("mapreduce.job.ubertask.maxbytes") == null) {
             conf.setLong("mapreduce.job.ubertask.maxbytes", UBER_BYTES);
         }
@@ -184,8 +186,13 @@ class Jobs extends HadoopJob {
         return job;
     }
 
-    /** Asks YARN and not the job, which has only a history server to speak for it once it has ended. */
-    void follow(Run run, org.apache.hadoop.mapreduce.Job job) throws Exception {
+    /**
+     * Reports whether the job has succeeded. It throws if the job was killed, or has failed without mayFail.
+     * It asks YARN and not the job, which has only a history server to speak for it once it has ended.
+     */
+    boolean runJob(Run run, org.apache.hadoop.mapreduce.Job job, List<Split> splits, boolean mayFail) throws Exception {
+        checkEnded();
+        Splits.submit(job, splits);
         ApplicationId application = TypeConverter.toYarn(job.getJobID()).getAppId();
         try {
             run.batch.started(job.getJobID().toString(), hadoop.trackingUrl(application),
@@ -194,18 +201,23 @@ class Jobs extends HadoopJob {
                 Thread.sleep(millis);
                 ApplicationReport report = hadoop.yarn.getApplicationReport(application);
                 FinalApplicationStatus status = report.getFinalApplicationStatus();
-                if (status == FinalApplicationStatus.FAILED || status == FinalApplicationStatus.KILLED) {
+                if (status == FinalApplicationStatus.FAILED && !mayFail || status == FinalApplicationStatus.KILLED) {
                     throw new IOException(job.getJobID() + " has ended as " + status + ": " + report.getDiagnostics());
                 }
-                return status == FinalApplicationStatus.SUCCEEDED;
+                return status != FinalApplicationStatus.UNDEFINED;
             });
+            return statusOf(application) == FinalApplicationStatus.SUCCEEDED;
         } finally {
-            if (hadoop.yarn.getApplicationReport(application).getFinalApplicationStatus() == FinalApplicationStatus.UNDEFINED) {
+            if (statusOf(application) == FinalApplicationStatus.UNDEFINED) {
                 hadoop.yarn.killApplication(application);
                 org.apache.hadoop.fs.Path staging = new org.apache.hadoop.fs.Path(job.getConfiguration().get("mapreduce.job.dir"));
                 staging.getFileSystem(hadoop.conf).delete(staging, true); // a master that is killed does not
             }
         }
+    }
+
+    FinalApplicationStatus statusOf(ApplicationId application) throws Exception {
+        return hadoop.yarn.getApplicationReport(application).getFinalApplicationStatus();
     }
 }
 
