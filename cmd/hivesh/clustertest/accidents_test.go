@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -54,13 +55,8 @@ func (h *held) expectSuccess() {
 func TestEnginesCommitOnceAfterEveryContainerIsKilled(t *testing.T) {
 	eachEngine(t, func(t *testing.T, s shell) {
 		h := hold(t, s)
-		all := containers()
-		below := descendants(all...)
-		for _, id := range all {
-			if runs(id, "CoarseGrainedExecutorBackend", "TezChild", "YarnChild", "DAGAppMaster", "MRAppMaster") {
-				_ = syscall.Kill(id, syscall.SIGKILL) // one whose task is done may have ended
-			}
-		}
+		below := descendants(containers()...)
+		killAll("CoarseGrainedExecutorBackend", "TezChild", "YarnChild", "DAGAppMaster", "MRAppMaster")
 		for _, id := range below {
 			if runs(id, "cluster-task", "wait.sh", "sleep") {
 				awaitEnd(t, "each task and script", []int{id})
@@ -75,15 +71,20 @@ func TestEnginesRepeatAJobThatFailsInItsMaster(t *testing.T) {
 	for _, victim := range []string{"cluster-task", "MRAppMaster"} {
 		t.Run(victim, func(t *testing.T) {
 			h := hold(t, onYARN(t, "mr").without("mapreduce.job.ubertask.enable"))
-			for _, id := range containers() {
-				if runs(id, "YarnChild") {
-					t.Fatal("a task has a container of its own")
-				} else if runs(id, victim) {
-					_ = syscall.Kill(id, syscall.SIGKILL) // an earlier job's master may have ended
-				}
+			if slices.ContainsFunc(containers(), func(id int) bool { return runs(id, "YarnChild") }) {
+				t.Fatal("a task has a container of its own")
 			}
+			killAll(victim)
 			h.expectSuccess()
 		})
+	}
+}
+
+func TestEnginesSayOnlyThatALastAttemptWasKilled(t *testing.T) {
+	h := hold(t, onYARN(t, "mr").with("mapreduce.reduce.maxattempts=1"))
+	killAll("cluster-task")
+	if err := h.process.Wait(); err == nil || !strings.HasSuffix(strings.TrimSpace(h.messages.String()), "hivesh ended with status 137.") {
+		t.Errorf("%v: %s", err, &h.messages)
 	}
 }
 

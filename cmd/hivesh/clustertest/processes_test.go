@@ -73,6 +73,15 @@ func runs(id int, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(string(command), word+"\x00") })
 }
 
+// killAll kills those of the containers' processes that run one of the programs.
+func killAll(programs ...string) {
+	for _, id := range containers() {
+		if runs(id, programs...) {
+			_ = syscall.Kill(id, syscall.SIGKILL) // one whose task is done may have ended
+		}
+	}
+}
+
 func hasTask(container int) bool {
 	return slices.ContainsFunc(children(container), func(id int) bool { return runs(id, "cluster-task") })
 }

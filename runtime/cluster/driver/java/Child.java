@@ -95,6 +95,9 @@ abstract class Child implements Runnable {
         BufferedReader lines = new BufferedReader(new InputStreamReader(process.getErrorStream(), StandardCharsets.UTF_8));
         try {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                if (line.contains("Starlark failed to allocate")) {
+                    continue; // FEW_ADDRESSES causes this warning, which would pass for the cause of a failure
+                }
                 System.err.println(line);
                 if (line.startsWith("FAILED: ") || line.startsWith("panic: ") || line.startsWith("fatal error: ")) {
                     errors.setLength(0); // what came before was a script's chatter
