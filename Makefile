@@ -76,10 +76,13 @@ UNCHECKED := .ci/run scripts/bench/all scripts/bench/transactions scripts/client
 	scripts/cluster/cluster scripts/cluster/tests scripts/conformance scripts/dist.sh scripts/peers/beeline \
 	scripts/peers/duckdb scripts/peers/hive scripts/peers/install scripts/peers/spark scripts/udf
 SCRIPTS = $(filter-out $(UNCHECKED),$(shell grep -rlE '^.!.*[/ ](ba)?sh$$|^. shellcheck shell=' .ci scripts))
+# golangci-lint's own go vet does not read assembly.
+ASSEMBLED = $(shell go list -f '{{if .SFiles}}{{.ImportPath}}{{end}}' ./...)
 
 lint:
 	$(if $(SCRIPTS),shellcheck --external-sources $(SCRIPTS))
 	scripts/lint
+	go vet $(ASSEMBLED)
 	go run $(LINTER) run ./...
 
 conformance: build
