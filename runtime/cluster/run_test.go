@@ -144,7 +144,11 @@ func countersAddUpOnce(t *testing.T, engine string) {
 	if !slices.Equal(got, want) || len(want) < 10 {
 		t.Errorf(" got %q\nwant %q", got, want)
 	}
-	if log := strings.Join(cluster.notices, "\n"); engine != onTez && strings.Count(log, "Ended Job")-strings.Count(log, "with errors") != 2 {
+	log, failed := strings.Join(cluster.notices, "\n"), 0
+	if engine == onMapReduce {
+		failed = 2 // the stand-in submits each job twice
+	}
+	if strings.Count(log, "with errors") != failed || engine != onTez && strings.Count(log, "Ended Job") != 2+failed {
 		t.Errorf("the log is\n%s", log)
 	}
 }
